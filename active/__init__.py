@@ -1,0 +1,1 @@
+"""Numbers to beliefs and questions. It knows arrays, and nothing of audio or SQL."""

@@ -1,0 +1,128 @@
+"""Fitting content models to labelled tracks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import nnls
+from sklearn.cluster import KMeans
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold
+
+from tarab.active.content import Basis, ContentModel, Heads, gaussian, squash
+from tarab.active.quadrants import CLASSES, SIGNS
+from tarab.errors import TarabError
+
+FOLDS = 5
+PENALTIES = np.geomspace(0.01, 30, 15)
+_LANDMARKS = 640
+_WIDTH = 0.5  # gamma times the mean squared distance between two tracks
+_VOTE_CORRELATION = 0.35  # between two answers about one track, so forty are worth fewer than forty tracks
+
+
+@dataclass(frozen=True)
+class Labels:
+    """A row for each training track."""
+
+    counts: np.ndarray
+    """Answers for each quadrant."""
+    targets: np.ndarray
+    """What the regression predicts: arousal and valence in [-1, 1], then anything that helps the link."""
+    weights: np.ndarray
+    groups: np.ndarray
+    """Tracks of one group, such as an artist's, stay in one fold."""
+
+    @classmethod
+    def of(cls, counts: np.ndarray, groups: np.ndarray, means: np.ndarray | None = None) -> "Labels":
+        """From answers alone, or with mean ratings, which say more than the answers' signs."""
+        if means is not None:
+            return cls(counts, means, np.ones(len(counts)), groups)
+        votes = counts.sum(axis=1)
+        weights = votes / (1 + _VOTE_CORRELATION * (votes - 1))
+        return cls(counts, counts @ SIGNS / np.maximum(votes, 1)[:, None], weights, groups)
+
+    def __getitem__(self, rows: np.ndarray) -> "Labels":
+        return Labels(self.counts[rows], self.targets[rows], self.weights[rows], self.groups[rows])
+
+
+def assign_folds(groups: np.ndarray, seed: int) -> np.ndarray:
+    """A fold from 0 to 4 for each row, the same within a group."""
+    if (count := len(np.unique(groups))) < FOLDS:
+        raise TarabError(f"Cross-validation needs tracks of {FOLDS} artists or more, and there are {count}.")
+    folds = np.empty(len(groups), int)
+    for fold, (_, rows) in enumerate(GroupKFold(FOLDS, shuffle=True, random_state=seed).split(groups, groups=groups)):
+        folds[rows] = fold
+    return folds
+
+
+def fit_basis(summaries: np.ndarray, seed: int = 0) -> Basis:
+    values = summaries.astype(np.float64)
+    centre, spread = values.mean(axis=0), values.std(axis=0)
+    scale = np.where(spread > 0, spread, np.inf)
+    points = squash(values, centre, scale)
+    gamma = _WIDTH / max(2 * points.var(axis=0).sum(), 1e-9)
+    landmarks = np.unique(points, axis=0)
+    if len(landmarks) > _LANDMARKS:
+        landmarks = KMeans(_LANDMARKS, init="random", max_iter=10, random_state=seed).fit(points).cluster_centers_
+    sizes, directions = np.linalg.eigh(gaussian(landmarks, landmarks, gamma))
+    # Smaller eigenvalues would magnify float32's rounding at prediction time.
+    whitening = directions[:, sizes > 1e-3] / np.sqrt(sizes[sizes > 1e-3])
+    mapped = gaussian(points, landmarks, gamma) @ whitening
+    offset = mapped.mean(axis=0)
+    rotation = np.linalg.eigh((mapped - offset).T @ (mapped - offset))[1][:, ::-1]
+    parts = centre, scale, landmarks, gamma, whitening @ rotation, offset @ rotation
+    return Basis(*(np.asarray(part, np.float32) for part in parts))
+
+
+def _ridge_path(coordinates: np.ndarray, labels: Labels) -> tuple[np.ndarray, np.ndarray]:
+    """Weights and biases for each of PENALTIES, from one eigendecomposition."""
+    centre = np.average(coordinates, axis=0, weights=labels.weights)
+    mean = np.average(labels.targets, axis=0, weights=labels.weights)
+    weighted = (coordinates - centre).T * labels.weights
+    sizes, directions = np.linalg.eigh(weighted @ (coordinates - centre))
+    projected = directions.T @ (weighted @ (labels.targets - mean))
+    weights = directions @ (projected / (sizes[:, None] + PENALTIES[:, None, None]))
+    return weights, mean - centre @ weights
+
+
+def fit_heads(coordinates: np.ndarray, labels: Labels, seed: int = 0) -> tuple[Heads, np.ndarray]:
+    """The heads, and each track's prediction by the head that did not see it.
+
+    Each target takes the penalty with the least error on those predictions.
+    """
+    folds = assign_folds(labels.groups, seed)
+    paths = [_ridge_path(coordinates[folds != fold], labels[folds != fold]) for fold in range(FOLDS)]
+    unseen = np.empty((len(PENALTIES), *labels.targets.shape))
+    for fold, (weights, bias) in enumerate(paths):
+        unseen[:, folds == fold] = coordinates[folds == fold] @ weights + bias[:, None]
+    best = (labels.weights @ np.square(unseen - labels.targets)).argmin(axis=0)
+    targets = np.arange(len(best))
+    predicted = unseen[best, :, targets].T
+    # A trace of every quadrant on every track keeps the link defined where nobody chose one.
+    shares = (labels.counts + 1e-3) / np.maximum(labels.counts.sum(axis=1), 1)[:, None]
+    link = LogisticRegression(C=10, solver="newton-cholesky").fit(
+        np.repeat(predicted, 4, axis=0), np.tile(CLASSES, len(folds)), (shares * labels.weights[:, None]).ravel()
+    )
+    parts = (
+        [weights[best, :, targets].T for weights, _ in paths],
+        [bias[best, targets] for _, bias in paths],
+        link.coef_.T,
+        link.intercept_,
+    )
+    return Heads(*(np.asarray(part, np.float32) for part in parts)), predicted
+
+
+def fusion_weights(unseen: Mapping[str, np.ndarray], labels: Labels) -> dict[str, float]:
+    """Each view's share of the blend with the least error on unseen tracks. No view is silenced."""
+    root = np.sqrt(labels.weights)[:, None]
+    columns = np.stack([(root * predicted).ravel() for predicted in unseen.values()], axis=1)
+    shares = np.maximum(nnls(columns, (root * labels.targets).ravel())[0], 0.05)
+    return dict(zip(unseen, (shares / shares.sum()).tolist(), strict=True))
+
+
+def fit_content(summaries: Mapping[str, np.ndarray], labels: Labels, seed: int = 0) -> dict[str, ContentModel]:
+    """A model for each view of the same tracks."""
+    bases = {view: fit_basis(values, seed) for view, values in summaries.items()}
+    fits = {view: fit_heads(bases[view](values), labels, seed) for view, values in summaries.items()}
+    weights = fusion_weights({view: unseen for view, (_, unseen) in fits.items()}, labels)
+    return {view: ContentModel(bases[view], fits[view][0], np.asarray(weights[view], np.float32)) for view in fits}

@@ -1,0 +1,25 @@
+"""The four classes as numbers: 0 to 3 stand for Q1 to Q4."""
+
+import numpy as np
+
+SIGNS = np.array([[1, 1, 1], [1, -1, -1], [-1, -1, 1], [-1, 1, -1]], np.float32)
+"""Each quadrant's sign on the three axes: arousal, valence and their product."""
+
+CLASSES = np.arange(4)
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    """Probabilities along the last axis, which has length 4."""
+    top = np.maximum(np.maximum(logits[..., 0], logits[..., 1]), np.maximum(logits[..., 2], logits[..., 3]))
+    odds = np.exp(logits - top[..., None])
+    return odds / (odds @ np.ones(4, odds.dtype))[..., None]
+
+
+def entropy(table: np.ndarray) -> np.ndarray:
+    """Shannon entropy in nats along the last axis."""
+    return -(table * np.log(np.where(table > 0, table, 1))).sum(axis=-1)
+
+
+def position(probabilities: np.ndarray) -> np.ndarray:
+    """Arousal and valence in [-1, 1]: the chance of the upper half less that of the lower."""
+    return (probabilities @ SIGNS[:, :2]).clip(-1, 1)

@@ -1,0 +1,7 @@
+"""The weights that ship. Each has a model card beside it."""
+
+from pathlib import Path
+
+SHIPPED = Path(__file__).parent
+ENCODER = "encoder.safetensors"
+MEMBERS = "members.safetensors"

@@ -1,0 +1,1 @@
+"""Audio to numbers: decoding, openSMILE and the torch embedding."""

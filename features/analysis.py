@@ -1,0 +1,129 @@
+"""From files to features on all cores, with decoding overlapped with the encoders."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from loky import cpu_count
+
+from tarab.errors import AudioError
+from tarab.features import excerpt, smile
+from tarab.features.audio import Audio
+from tarab.features.decode import open_file
+from tarab.features.excerpt import Span
+from tarab.features.extractors import Extractor, Features, OpenSmile
+from tarab.features.workers import Workers
+
+_AHEAD = 16  # decoded files for each worker that may wait for the encoders, 2 MB each
+
+
+@dataclass(frozen=True)
+class Failure:
+    path: Path | str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Analysis:
+    path: Path
+    identity: str
+    title: str | None
+    artist: str | None
+    span: Span
+    views: dict[str, Features] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Known:
+    """A recording met before: its excerpt stays, and it is not decoded if its features are current."""
+
+    span: Span
+    current: bool
+
+
+Change = Callable[[Audio, Path], Audio]
+
+
+def _identify(path: Path) -> tuple[str, str | None, str | None]:
+    with open_file(path) as recording:
+        return recording.identity(), recording.tag("title"), recording.tag("artist")
+
+
+def _hear(
+    path: Path, span: Span | None, with_smile: bool, change: Change | None
+) -> tuple[Span, Audio, dict[str, Features]]:
+    with open_file(path) as recording:
+        span, audio = (span, excerpt.cut(recording, span)) if span else excerpt.choose(recording)
+    audio = change(audio, path) if change else audio
+    return span, audio, {OpenSmile.name: Features.of(OpenSmile.name, smile.windows(audio))} if with_smile else {}
+
+
+@contextmanager
+def _beside_workers(encoders: Sequence[Extractor]) -> Iterator[None]:
+    """Load the encoders, and keep torch's threads from spinning on cores that the workers fill."""
+    if not encoders:
+        yield
+        return
+    import torch
+
+    threads = torch.get_num_threads()
+    torch.set_num_threads(max(1, threads // 4))
+    try:
+        for encoder in encoders:
+            encoder.windows([])
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+def analyse(
+    paths: Iterable[Path],
+    extractors: Sequence[Extractor],
+    *,
+    known: Mapping[str, Known] | None = None,
+    change: Change | None = None,
+) -> Iterator[Analysis | Failure]:
+    """One result for each path, in the order in which they finish.
+
+    `known` is keyed by identity. `change` alters each excerpt first, for augmentation and robustness tests.
+    """
+    encoders = [extractor for extractor in extractors if not isinstance(extractor, OpenSmile)]
+    cores = cpu_count()
+
+    def one(path: Path) -> tuple[Analysis | Failure, Audio | None]:
+        try:
+            identity, title, artist = workers.run(_identify, path)
+            met = (known or {}).get(identity)
+            if met and met.current:
+                return Analysis(path, identity, title, artist, met.span), None
+            with_smile = len(encoders) < len(extractors)
+            span, audio, views = workers.run(_hear, path, met.span if met else None, with_smile, change)
+            return Analysis(path, identity, title, artist, span, views), audio
+        except AudioError as error:
+            return Failure(path, str(error)), None
+
+    waiting = iter(paths)
+    running: set[Future[tuple[Analysis | Failure, Audio | None]]] = set()
+
+    def top_up() -> bool:
+        running.update(threads.submit(one, path) for path in itertools.islice(waiting, _AHEAD * cores - len(running)))
+        return bool(running)
+
+    # A spare thread keeps the next file ready for whichever worker falls free.
+    with closing(Workers(cores)) as workers, ThreadPoolExecutor(cores + 1) as threads:
+        try:
+            with _beside_workers(encoders if top_up() else []):
+                while top_up():
+                    done = wait(running, return_when=FIRST_COMPLETED).done
+                    running -= done
+                    results = [future.result() for future in done]
+                    heard = [(found, audio) for found, audio in results if audio and isinstance(found, Analysis)]
+                    for encoder in encoders:
+                        for (found, _), windows in zip(heard, encoder.windows([a for _, a in heard]), strict=True):
+                            found.views[encoder.name] = Features.of(encoder.name, windows)
+                    yield from (found for found, _ in results)
+        finally:
+            threads.shutdown(cancel_futures=True)

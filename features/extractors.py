@@ -1,0 +1,86 @@
+"""The protocol that every view of audio follows, and the extractors that can be named."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from tarab.checkpoints import ENCODER, SHIPPED
+from tarab.errors import TarabError
+from tarab.features import smile
+from tarab.features.audio import Audio
+
+_STEPS_PER_SD = 16  # a value of n windows lies within sqrt(n) SD of their mean, so this fits a byte
+
+
+class Extractor(Protocol):
+    """Turns excerpts into numbers. Make it cheap to build, and load weights in `windows`."""
+
+    name: str
+    version: str
+    """Changes whenever the numbers would, so that vectors of two versions never mix."""
+    hop: float
+    """Seconds from one window to the next."""
+
+    def windows(self, clips: Sequence[Audio]) -> list[np.ndarray]:
+        """For each clip (16 kHz, -14 LUFS, 1 to 30 s), an array of shape (windows, values)."""
+
+
+class OpenSmile:
+    name = "opensmile"
+    version = "is13-16k-1"
+    hop = 0.5
+
+    def windows(self, clips: Sequence[Audio]) -> list[np.ndarray]:
+        return [smile.windows(clip) for clip in clips]
+
+
+@dataclass(frozen=True)
+class Features:
+    """One view of one track: its windows, and the single vector that stands for the track."""
+
+    windows: np.ndarray
+    summary: np.ndarray
+
+    @classmethod
+    def of(cls, view: str, windows: np.ndarray) -> "Features":
+        """The mean over windows. openSMILE's windows are too short to hold change, so it adds their SD."""
+        parts = [windows.mean(axis=0), windows.std(axis=0)] if view == OpenSmile.name else [windows.mean(axis=0)]
+        return cls(windows, np.concatenate(parts).astype(np.float32))
+
+
+def pack_windows(windows: np.ndarray) -> bytes:
+    """A quarter of the size: each column's mean and SD, and every value to 1/16 of that SD."""
+    mean, spread = windows.mean(axis=0), windows.std(axis=0)
+    steps = np.round(_STEPS_PER_SD * (windows - mean) / np.where(spread > 0, spread, 1)).clip(-127, 127)
+    file = io.BytesIO()
+    np.save(file, np.stack([mean, spread]).astype("<f4"))
+    np.save(file, steps.astype(np.int8))
+    return file.getvalue()
+
+
+def unpack_windows(data: bytes) -> np.ndarray:
+    file = io.BytesIO(data)
+    (mean, spread), steps = np.load(file), np.load(file)
+    return mean + steps * (spread / _STEPS_PER_SD)
+
+
+def find_extractor(name: str, checkpoints: Path = SHIPPED) -> Extractor:
+    """`opensmile`, `embedding`, `musicnn:WHEEL`, `hf:MODEL[@LAYER]`, or a plugin's `NAME[:ARGUMENT]`."""
+    from tarab.features.encoders import Embedding
+
+    if name == OpenSmile.name:
+        return OpenSmile()
+    if name == "embedding":
+        return Embedding(checkpoints / ENCODER)
+    kind, _, argument = name.partition(":")
+    plugins = entry_points(group="tarab.extractors")
+    if kind not in plugins.names:
+        known = ", ".join(["opensmile", "embedding", *sorted(plugins.names)])
+        raise TarabError(f"There is no view called {name!r}; choose from {known}.")
+    factory = plugins[kind].load()
+    return factory(argument) if argument else factory()

@@ -1,0 +1,47 @@
+"""Running a patch network over many clips. It needs only torch, torchaudio and NumPy."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import nn
+
+from tarab.features import mel
+from tarab.features.device import best_device, best_dtype
+
+
+class Runner:
+    """Holds a network and its front end on one device, and batches clips across files."""
+
+    def __init__(
+        self, network: nn.Module, *, device: torch.device | None = None, dtype: torch.dtype | None = None
+    ) -> None:
+        self.device = device or best_device()
+        self.dtype = dtype or best_dtype(self.device)
+        self.front_end = mel.LogMel().to(self.device)
+        self.network = network.eval().to(self.device, self.dtype)
+        self.network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.batch = 4 if self.device.type == "cpu" else 128
+        """Clips at a time. Running out of memory halves it for good."""
+
+    def __call__(self, clips: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """For each clip of 16 kHz samples, one embedding every three seconds."""
+        results: list[np.ndarray] = []
+        while len(results) < len(clips):
+            try:
+                results += self._embed(clips[len(results) :][: self.batch])
+            except torch.OutOfMemoryError:
+                if self.batch == 1:
+                    raise
+                self.batch //= 2
+        return results
+
+    @torch.inference_mode()
+    def _embed(self, clips: Sequence[np.ndarray]) -> list[np.ndarray]:
+        signals = [torch.from_numpy(clip).to(self.device) for clip in clips]
+        if self.device.type != "cpu" and len({len(clip) for clip in clips}) == 1:
+            patches = list(mel.patches(self.front_end(torch.stack(signals))))
+        else:  # on a CPU, one spectrogram at a time stays in the cache
+            patches = [mel.patches(self.front_end(signal)) for signal in signals]
+        embeddings = self.network(torch.cat(patches).to(self.dtype)).float().cpu()
+        return [part.numpy() for part in embeddings.split([len(part) for part in patches])]

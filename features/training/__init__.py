@@ -1,0 +1,1 @@
+"""Distillation of the encoder. It depends on inference, never the reverse."""

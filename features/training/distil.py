@@ -1,0 +1,108 @@
+"""Teaching the encoder to reproduce musicnn's embedding, with Lightning. It sees no emotion label."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import lightning
+import numpy as np
+import torch
+from lightning.pytorch.callbacks import LambdaCallback
+from torch import nn
+from torch.utils.data import DataLoader
+
+from tarab.features.device import best_device, best_dtype
+from tarab.features.musicnn import EMBEDDING, POOLED
+from tarab.features.network import Network
+from tarab.features.training.augment import degrade
+from tarab.features.training.corpus import Corpus
+from tarab.features.training.state import SafeState
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """An epoch is `steps` batches on each device, and ends by saving the state."""
+
+    epochs: int = 100
+    steps: int = 250
+    batch: int = 64
+    learning_rate: float = 2e-3
+    weight_decay: float = 0.1
+    seed: int = 0
+
+
+class Distillation(lightning.LightningModule):
+    """Squared error to the teacher's embedding, and to its pooled layer as a richer second signal."""
+
+    centre: torch.Tensor
+    scale: torch.Tensor
+
+    def __init__(self, network: Network, corpus: Corpus, recipe: Recipe) -> None:
+        super().__init__()
+        self.network, self.corpus, self.recipe = network.train(), corpus, recipe
+        self.pooled_head = nn.Linear(network.output.in_features, POOLED)
+        pooled = corpus.targets[:: 1 + len(corpus) // 10_000, EMBEDDING:].float()
+        self.register_buffer("centre", pooled.mean(0))
+        self.register_buffer("scale", pooled.std(0) + 0.1 * pooled.std(0).mean())
+        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+
+    def training_step(self, *_: Any) -> torch.Tensor:
+        # A batch depends on the seed, the step and the device alone, so a resumed run repeats a whole one.
+        key = np.random.SeedSequence([self.recipe.seed, self.global_step, self.global_rank])
+        generator = torch.Generator().manual_seed(int(key.generate_state(1)[0]))
+        patches, targets = (part.to(self.device) for part in self.corpus.sample(self.recipe.batch, generator))
+        hidden = self.network.trunk(degrade(patches, generator))
+        embedding_error = nn.functional.mse_loss(self.network.output(hidden), targets[:, :EMBEDDING])
+        pooled = (targets[:, EMBEDDING:] - self.centre) / self.scale
+        return embedding_error + 0.5 * nn.functional.mse_loss(self.pooled_head(hidden), pooled)
+
+    def configure_optimizers(self) -> Any:
+        recipe, total = self.recipe, self.recipe.epochs * self.recipe.steps
+        groups = [
+            {"params": [p for p in self.parameters() if p.dim() > 1], "weight_decay": recipe.weight_decay},
+            {"params": [p for p in self.parameters() if p.dim() <= 1], "weight_decay": 0.0},
+        ]
+        optimiser = torch.optim.AdamW(groups, lr=recipe.learning_rate, betas=(0.9, 0.99), fused=True)
+        schedule = torch.optim.lr_scheduler.LambdaLR(
+            optimiser, lambda step: min((step + 1) / math.ceil(0.02 * total), 1 - step / total)
+        )
+        return {"optimizer": optimiser, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
+
+
+def distil(
+    corpus: Corpus,
+    recipe: Recipe,
+    state: Path,
+    *,
+    start: Network | None = None,
+    devices: int = 1,
+    strategy: str = "auto",
+    on_epoch: Callable[[int, Network], None] = lambda epoch, network: None,
+) -> Network:
+    """Train a new network, or `start` further. A run that finds `state` goes on from it."""
+    torch.manual_seed(recipe.seed)
+    module = Distillation(start or Network(), corpus, recipe)
+
+    def end_epoch(trainer: lightning.Trainer, _: lightning.LightningModule) -> None:
+        trainer.save_checkpoint(state)
+        if trainer.is_global_zero:
+            on_epoch(trainer.current_epoch + 1, module.network)
+
+    trainer = lightning.Trainer(
+        max_epochs=recipe.epochs,
+        devices=devices,
+        strategy=strategy,
+        precision="bf16-mixed" if best_dtype(best_device()) == torch.bfloat16 else "32-true",
+        plugins=[SafeState()],
+        callbacks=[LambdaCallback(on_train_epoch_end=end_epoch)],
+        use_distributed_sampler=False,
+        logger=False,
+        enable_checkpointing=False,
+        enable_progress_bar=False,
+        enable_model_summary=False,
+    )
+    steps: DataLoader[int] = DataLoader(range(recipe.steps))  # type: ignore[arg-type]
+    trainer.fit(module, steps, ckpt_path=state if state.exists() else None)
+    return module.network.eval()

@@ -1,0 +1,1 @@
+"""Studies: datasets, training, feature comparison and simulation."""
