@@ -12,6 +12,7 @@ import numpy as np
 from av.container import InputContainer
 
 from tarab.errors import AudioError
+from tarab.text import one_line
 
 SUFFIXES = frozenset(
     {".aac", ".ac3", ".aif", ".aifc", ".aiff", ".ape", ".au", ".caf", ".dsf", ".flac", ".m4a", ".m4b", ".mka"}
@@ -23,7 +24,6 @@ _FORMATS = "aac,ac3,aiff,ape,asf,au,caf,dsf,flac,matroska,mov,mp3,mpc,mpc8,ogg,t
 _IDENTITY_BYTES = 1 << 20
 _IDENTITY_PACKETS = 20_000
 _PREROLL = 0.5  # seconds that a decoder needs after a seek before its output is right
-_TAG_CHARACTERS = 300
 
 
 class Recording:
@@ -52,7 +52,7 @@ class Recording:
         for tags in (self._container.metadata, self._stream.metadata):
             for key, value in tags.items():
                 if key.lower() == name and value.strip():
-                    return " ".join(value.split())[:_TAG_CHARACTERS]
+                    return one_line(value)
         return None
 
     def identity(self) -> str:
@@ -123,7 +123,7 @@ def open_stream(file: BinaryIO) -> Iterator[Recording]:
     """Open audio from a seekable binary file. Any failure to decode it becomes an AudioError."""
     try:
         options = {"format_whitelist": _FORMATS}
-        with av.open(file, "r", container_options=options, metadata_errors="replace") as container:
+        with av.open(file, "r", container_options=options) as container:
             yield Recording(container)
     except av.FFmpegError as error:
         raise AudioError("it is damaged, or not in an audio format that can be decoded") from error
