@@ -9,21 +9,15 @@ from pathlib import Path
 
 from loky import cpu_count
 
-from tarab.errors import AudioError
+from tarab.errors import AudioError, Failure
 from tarab.features import excerpt, smile
 from tarab.features.audio import Audio
 from tarab.features.decode import open_file
-from tarab.features.excerpt import Span
+from tarab.features.span import Span
 from tarab.features.extractors import Extractor, Features, OpenSmile
 from tarab.features.workers import Workers
 
 _AHEAD = 16  # decoded files for each worker that may wait for the encoders, 2 MB each
-
-
-@dataclass(frozen=True)
-class Failure:
-    path: Path | str
-    reason: str
 
 
 @dataclass(frozen=True)

@@ -12,15 +12,9 @@ import numpy as np
 from av.container import InputContainer
 
 from tarab.errors import AudioError
+from tarab.features.formats import DEMUXERS
 from tarab.text import one_line
 
-SUFFIXES = frozenset(
-    {".aac", ".ac3", ".aif", ".aifc", ".aiff", ".ape", ".au", ".caf", ".dsf", ".flac", ".m4a", ".m4b", ".mka"}
-    | {".mp2", ".mp3", ".mp4", ".mpc", ".oga", ".ogg", ".opus", ".tta", ".w64", ".wav", ".webm", ".wma", ".wv"}
-)
-
-# Playlists and concat scripts are formats to FFmpeg too, and they would open other files and addresses.
-_FORMATS = "aac,ac3,aiff,ape,asf,au,caf,dsf,flac,matroska,mov,mp3,mpc,mpc8,ogg,tta,w64,wav,wv"
 _IDENTITY_BYTES = 1 << 20
 _IDENTITY_PACKETS = 20_000
 _PREROLL = 0.5  # seconds that a decoder needs after a seek before its output is right
@@ -122,7 +116,7 @@ def _resampled(frames: Iterator[av.AudioFrame], rate: int) -> Iterator[av.AudioF
 def open_stream(file: BinaryIO) -> Iterator[Recording]:
     """Open audio from a seekable binary file. Any failure to decode it becomes an AudioError."""
     try:
-        options = {"format_whitelist": _FORMATS}
+        options = {"format_whitelist": DEMUXERS}
         with av.open(file, "r", container_options=options) as container:
             yield Recording(container)
     except av.FFmpegError as error:
@@ -133,8 +127,8 @@ def open_stream(file: BinaryIO) -> Iterator[Recording]:
 def open_file(path: Path) -> Iterator[Recording]:
     """Open an audio file. Any failure to read or decode it becomes an AudioError."""
     try:
-        if not path.stat().st_size:
-            raise AudioError("the file is empty")
+        if not path.stat().st_size or not path.is_file():  # opening a pipe would wait for ever
+            raise AudioError("the file is empty" if path.is_file() else "it is not a file")
         with path.open("rb") as file, open_stream(file) as recording:
             yield recording
     except OSError as error:

@@ -1,6 +1,5 @@
 """Choosing the stretch of a file that is analysed and heard."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +8,7 @@ from tarab.errors import AudioError
 from tarab.features.audio import RATE, Audio, downmix, gain_to, normalise
 from tarab.features.decode import Recording, open_file
 from tarab.features.encode import encode
+from tarab.features.span import Span
 
 SECONDS = 30
 MIN_SECONDS = 1.1
@@ -21,14 +21,6 @@ _SILENCE = 1e-4  # RMS, -80 dBFS
 _PAUSE = 0.01  # of the loudest block's RMS, -40 dB
 _PLAYBACK_RATE = 44_100
 _PLAYBACK_LOUDNESS = -18.0
-
-
-@dataclass(frozen=True)
-class Span:
-    """Seconds into the file, and for how long."""
-
-    start: float
-    seconds: float
 
 
 def _best_in(samples: np.ndarray) -> tuple[int, int, int]:

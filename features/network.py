@@ -27,7 +27,7 @@ class Network(nn.Module):
     Filters as tall as the spectrum hear register and attacks. Residual layers over time join the two.
     """
 
-    def __init__(self, channels: int = 96, width: int = 256, depth: int = 3, size: int = 200) -> None:
+    def __init__(self, channels: int = 64, width: int = 192, depth: int = 2, size: int = 200) -> None:
         super().__init__()
         self.settings = {"channels": channels, "width": width, "depth": depth, "size": size}
         self.local = nn.Sequential(
@@ -38,8 +38,8 @@ class Network(nn.Module):
         self.tall = _block(8 * mel.BANDS, width // 2, (1, 1))
         self.join = _block(channels * 13 + width // 2, width, (1, 1))
         self.layers = nn.ModuleList(_block(width, width, (3, 1)) for _ in range(depth))
-        self.hidden = nn.Sequential(nn.BatchNorm1d(4 * width), nn.Linear(4 * width, 4 * width), nn.GELU())
-        self.output = nn.Linear(4 * width, size)
+        self.hidden = nn.Sequential(nn.BatchNorm1d(4 * width), nn.Linear(4 * width, 512), nn.GELU())
+        self.output = nn.Linear(512, size)
 
     def trunk(self, patches: torch.Tensor) -> torch.Tensor:
         """The last hidden layer, on which training puts further heads."""

@@ -1,4 +1,7 @@
-"""The failures that Tarab expects. Every layer may import this module, and it imports nothing."""
+"""The failures that Tarab expects. Every layer may import this module."""
+
+from dataclasses import dataclass
+from pathlib import Path
 
 
 class TarabError(Exception):
@@ -7,3 +10,15 @@ class TarabError(Exception):
 
 class AudioError(TarabError):
     """A file can't be analysed. The message gives the cause, and the caller names the file."""
+
+
+class NothingToPlay(TarabError):
+    """No track can be offered, at least until more have been added."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    """One file or address that failed, in work that goes on."""
+
+    path: Path | str
+    reason: str

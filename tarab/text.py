@@ -1,8 +1,15 @@
 """Text from outside, made fit to store and show."""
 
+from pathlib import Path
+
+
+def path_text(path: Path | str) -> str:
+    """The name with U+FFFD for any bytes that were not text."""
+    return str(path).encode(errors="surrogateescape").decode(errors="replace")
+
 
 def one_line(value: str, limit: int = 300) -> str:
-    """Single spaces, no control characters, and U+FFFD for the bytes of a tag or name that were not text."""
-    text = value[: 4 * limit].encode(errors="surrogateescape").decode(errors="replace")
+    """Single spaces, and no control characters or undecodable bytes."""
+    text = path_text(value[: 4 * limit])
     kept = (" " if character < " " or "\x7f" <= character <= "\x9f" else character for character in text)
     return " ".join("".join(kept).split())[:limit]

@@ -18,6 +18,7 @@ from tarab.features.musicnn import EMBEDDING, POOLED
 from tarab.features.network import Network
 from tarab.features.training.augment import degrade
 from tarab.features.training.corpus import Corpus
+from tarab.features.training.optimiser import Muon
 from tarab.features.training.state import SafeState
 
 
@@ -26,9 +27,9 @@ class Recipe:
     """An epoch is `steps` batches on each device, and ends by saving the state."""
 
     epochs: int = 100
-    steps: int = 250
-    batch: int = 64
-    learning_rate: float = 2e-3
+    steps: int = 100
+    batch: int = 128
+    learning_rate: float = 5e-3
     weight_decay: float = 0.1
     seed: int = 0
 
@@ -60,11 +61,14 @@ class Distillation(lightning.LightningModule):
 
     def configure_optimizers(self) -> Any:
         recipe, total = self.recipe, self.recipe.epochs * self.recipe.steps
+        heads = {self.network.output.weight, self.pooled_head.weight}
+        hidden = [p for p in self.parameters() if p.dim() > 1 and p not in heads]
         groups = [
-            {"params": [p for p in self.parameters() if p.dim() > 1], "weight_decay": recipe.weight_decay},
+            {"params": hidden, "orthogonal": True},
+            {"params": [p for p in self.parameters() if p in heads]},
             {"params": [p for p in self.parameters() if p.dim() <= 1], "weight_decay": 0.0},
         ]
-        optimiser = torch.optim.AdamW(groups, lr=recipe.learning_rate, betas=(0.9, 0.99), fused=True)
+        optimiser = Muon(groups, lr=recipe.learning_rate, betas=(0.9, 0.99), weight_decay=recipe.weight_decay)
         schedule = torch.optim.lr_scheduler.LambdaLR(
             optimiser, lambda step: min((step + 1) / math.ceil(0.02 * total), 1 - step / total)
         )

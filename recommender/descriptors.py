@@ -1,0 +1,31 @@
+"""The `descriptors` view: what a catalogue publishes about a track in place of its audio."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from tarab.active.members import Members
+
+VIEW = "descriptors"
+NAMES = (
+    *("danceability", "energy", "valence", "loudness", "mode"),
+    *("speechiness", "acousticness", "instrumentalness", "liveness", "tempo"),
+)
+
+
+def matrix(descriptors: Sequence[Mapping[str, float] | None]) -> tuple[np.ndarray, np.ndarray]:
+    """The indices of the tracks that have every descriptor, and their values."""
+    values = np.array([[(one or {}).get(name, np.nan) for name in NAMES] for one in descriptors], np.float32)
+    values = values.reshape(-1, len(NAMES))
+    tracks = np.flatnonzero(np.isfinite(values).all(axis=1))
+    return tracks, values[tracks]
+
+
+def fit(values: np.ndarray, counts: np.ndarray) -> Members:
+    """The content model, from the crowd's answers about whichever of these tracks have any."""
+    from tarab.active.content import ContentModel
+    from tarab.active.fitting import Labels, fit_basis, fit_heads
+
+    basis, rated = fit_basis(values), np.flatnonzero(counts.any(axis=1))
+    heads, _ = fit_heads(basis(values[rated]), Labels.of(counts[rated], rated))
+    return Members({VIEW: ",".join(NAMES)}, {VIEW: ContentModel(basis, heads, np.ones((), np.float32))})

@@ -1,0 +1,52 @@
+"""Work that goes on behind the pages."""
+
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from tarab.errors import TarabError
+from tarab.recommender.progress import Progress
+
+
+@dataclass
+class Job:
+    title: str
+    progress: Progress = field(default_factory=Progress)
+    running: bool = True
+    result: object = None
+    error: str | None = None
+
+
+class Jobs:
+    """One thread for each job. They end with the process, and all that they write is safe to cut off."""
+
+    def __init__(self) -> None:
+        self._jobs: dict[str, Job] = {}
+        self._lock = threading.Lock()
+
+    def all(self) -> list[Job]:
+        return list(self._jobs.values())
+
+    def get(self, title: str) -> Job | None:
+        return self._jobs.get(title)
+
+    def start(self, title: str, work: Callable[[Progress], object]) -> Job:
+        """A job of this title that is still running is not started twice."""
+        with self._lock:
+            if not (job := self._jobs.get(title)) or not job.running:
+                job = self._jobs[title] = Job(title)
+                threading.Thread(target=_run, args=(job, work), daemon=True).start()
+            return job
+
+
+def _run(job: Job, work: Callable[[Progress], object]) -> None:
+    try:
+        job.result = work(job.progress)
+    except TarabError as error:
+        job.error = str(error)
+    except Exception:
+        logging.getLogger(__name__).exception("%s failed", job.title)
+        job.error = f"{job.title} stopped unexpectedly; the terminal that started Tarab has the details."
+    finally:
+        job.running = False

@@ -1,0 +1,65 @@
+"""Embedded players for tracks without a file. Plugins register under the entry point `tarab.players`."""
+
+import functools
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.metadata import entry_points
+from typing import Protocol
+
+from tarab.recommender.track import Track
+
+SPOTIFY_ID = re.compile(r"[0-9A-Za-z]{22}")
+MUZIEKWEB_ID = re.compile(r"([A-Z]{2,3}[0-9]{4,6})-[0-9]{4}")
+
+
+@dataclass(frozen=True)
+class Embed:
+    """Both addresses are https."""
+
+    url: str
+    link: str
+    """A plain page for when the embed fails."""
+    height: int
+
+
+class Player(Protocol):
+    name: str
+    """The key of a track's `ids` that it plays."""
+    label: str
+
+    def embed(self, track_id: str) -> Embed | None:
+        """None unless the id is well formed: it comes from outside, and goes into an address."""
+
+
+class Spotify:
+    name, label = "spotify", "Spotify"
+
+    def embed(self, track_id: str) -> Embed | None:
+        if not SPOTIFY_ID.fullmatch(track_id):
+            return None
+        site = "https://open.spotify.com"
+        return Embed(f"{site}/embed/track/{track_id}", f"{site}/track/{track_id}", 152)
+
+
+class Muziekweb:
+    name, label = "muziekweb", "Muziekweb"
+
+    def embed(self, track_id: str) -> Embed | None:
+        if not (match := MUZIEKWEB_ID.fullmatch(track_id)):
+            return None
+        site = "https://www.muziekweb.nl"
+        url = f"{site}/Embed/{track_id}?theme=static&color=white"
+        return Embed(url, f"{site}/Link/{match[1]}?TrackID={track_id}", 60)
+
+
+@functools.cache
+def installed() -> tuple[Player, ...]:
+    """Spotify first, as the one that is known to work."""
+    players = (point.load()() for point in entry_points(group="tarab.players"))
+    return tuple(sorted(players, key=lambda player: (player.name != Spotify.name, player.name)))
+
+
+def embeds_for(track: Track, players: Sequence[Player]) -> list[tuple[Player, Embed]]:
+    offered = ((player, player.embed(track.ids[player.name])) for player in players if player.name in track.ids)
+    return [(player, embed) for player, embed in offered if embed and embed.url.startswith("https://")]

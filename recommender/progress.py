@@ -1,0 +1,55 @@
+"""How far long work has come."""
+
+import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from tarab.errors import Failure
+
+T = TypeVar("T")
+
+
+class Progress:
+    """The work writes it and any thread may read it. Override `changed` to be told."""
+
+    def __init__(self) -> None:
+        self.stage = "Starting"
+        self.done = 0
+        self.total: int | None = None
+        self.failures: list[Failure] = []
+        self._first = 0.0
+
+    def changed(self) -> None:
+        """Called after each step."""
+
+    def start(self, stage: str, total: int | None = None) -> None:
+        self.stage, self.done, self.total = stage, 0, total
+        self.changed()
+
+    def advance(self) -> None:
+        if not self.done:  # the first step pays for loading, which says nothing of the rest
+            self._first = time.monotonic()
+        self.done += 1
+        self.changed()
+
+    def fail(self, failure: Failure) -> None:
+        self.failures.append(failure)
+        self.changed()
+
+    def over(self, steps: Iterable[T], stage: str, total: int | None = None) -> Iterator[T]:
+        self.start(stage, total)
+        for step in steps:
+            self.advance()
+            yield step
+
+    def describe(self) -> str:
+        """Such as `Analysing: 12 of 300, about 2 min left`."""
+        done, total = self.done, self.total
+        if not total:
+            return f"{self.stage}: {done:,}" if done else self.stage
+        text = f"{self.stage}: {done:,} of {total:,}"
+        if done < 3:
+            return text
+        left = (time.monotonic() - self._first) / (done - 1) * (total - done)
+        amount = f"{left:.0f} s" if left < 90 else f"{left / 60:.0f} min" if left < 5400 else f"{left / 3600:.1f} h"
+        return f"{text}, about {amount} left"

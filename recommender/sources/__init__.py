@@ -1,0 +1,86 @@
+"""Where music comes from. A source is a plugin under the entry point `tarab.sources`."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Protocol
+
+from tarab.errors import Failure, TarabError
+from tarab.recommender.config import Config
+from tarab.text import path_text
+
+__all__ = ["Failure", "Item", "Request", "Source", "Vote", "find_source", "installed"]
+
+
+@dataclass(frozen=True)
+class Request:
+    """The arguments of `tarab add`. A source keeps what it downloads under `config.home`."""
+
+    target: str
+    config: Config
+    region: str | None = None
+    limit: int | None = None
+    """The most tracks to download."""
+    origin: Path | None = None
+    """A copy of a dataset on disk."""
+    audio: Path | None = None
+    """A folder with a dataset's audio."""
+
+
+@dataclass(frozen=True)
+class Item:
+    """A track, with an absolute `path` to its audio or an `id` or both. The rest is as in `Track`.
+
+    Without an id, its audio identifies it, and its tags stand in for a missing title and artist.
+    """
+
+    path: Path | None = None
+    id: str | None = None
+    title: str | None = None
+    artist: str | None = None
+    region: str | None = None
+    selection: str | None = None
+    year: int | None = None
+    licence: str | None = None
+    credit: str | None = None
+    link: str | None = None
+    ids: Mapping[str, str] = field(default_factory=dict)
+    descriptors: Mapping[str, float] | None = None
+
+
+@dataclass(frozen=True)
+class Vote:
+    """A dataset participant's answer about the item with the id `track`. It joins the crowd."""
+
+    listener: str
+    track: str
+    quadrant: str
+    time: float
+    emotion: str | None = None
+
+
+class Source(Protocol):
+    name: str
+
+    def accepts(self, target: str) -> bool:
+        """Whether `target` is this source's to add. It must not use the network."""
+
+    def find(self, request: Request) -> Iterator[Item | Vote | Failure]:
+        """Yield a Failure and go on where one track fails. Raise TarabError where all would."""
+
+
+def installed() -> list[Source]:
+    """Folders come last, so that a folder that happens to be called `trompa` hides no source."""
+    found = (point.load()() for point in entry_points(group="tarab.sources"))
+    return sorted(found, key=lambda source: (source.name == "folder", source.name))
+
+
+def find_source(target: str) -> Source:
+    for source in installed():
+        if source.accepts(target):
+            return source
+    raise TarabError(
+        f"There is no folder, file or source called {path_text(target)!r}; give a path, an Internet Archive or "
+        "Wikimedia Commons address, or `trompa`, `starter` or `practice`."
+    )

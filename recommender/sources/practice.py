@@ -1,0 +1,31 @@
+"""The practice set: short synthetic pieces, for when there is no other music and no network."""
+
+from collections.abc import Iterator
+
+from tarab.errors import TarabError
+from tarab.files import replacing
+from tarab.recommender.sources import Item, Request
+from tarab.recommender.track import PRACTICE
+
+PIECES = 60
+
+
+class Practice:
+    name = PRACTICE
+
+    def accepts(self, target: str) -> bool:
+        return target.lower() == self.name
+
+    def find(self, request: Request) -> Iterator[Item]:
+        if request.region:
+            raise TarabError("The practice set is synthetic, and no region's music; leave out --region.")
+        for number in range(min(request.limit or PIECES, PIECES)):
+            path = request.config.home / "practice" / f"piece-{number + 1:02}.flac"
+            if not path.exists():
+                from tarab.features.encode import encode
+                from tarab.recommender.synthesis import composer, instruments
+
+                with replacing(path) as file:
+                    samples = composer.render(composer.draw_cues(number), seed=number)
+                    file.write_bytes(encode(samples, instruments.RATE))
+            yield Item(path, title=f"Practice piece {number + 1}", artist="Tarab's synthesiser (synthetic)")

@@ -1,0 +1,68 @@
+"""Reading and writing answers, the only truth that a listener's model rests on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from tarab.recommender.store import schema
+from tarab.recommender.store.listeners import LOCAL
+
+BLIND, REVISED, FEEDBACK = KINDS = ("blind", "revised", "feedback")
+
+_table = schema.answers
+
+
+@dataclass(frozen=True)
+class Answer:
+    listener: int
+    track: str
+    quadrant: str
+    kind: str
+    time: float
+    """Seconds since 1970, UTC."""
+    emotion: str | None = None
+    player: str | None = None
+
+
+def _load(connection: sa.Connection, where: sa.ColumnElement[bool]) -> list[Answer]:
+    columns = (_table.c[name] for name in Answer.__dataclass_fields__)
+    query = sa.select(*columns).where(where).order_by(_table.c.time, _table.c.id)
+    return [Answer(*row) for row in connection.execute(query)]
+
+
+def of_listener(connection: sa.Connection, listener: int) -> list[Answer]:
+    """Oldest first, as in every list here."""
+    return _load(connection, _table.c.listener == listener)
+
+
+def _by(origin: str) -> sa.ColumnElement[bool]:
+    return _table.c.listener.in_(sa.select(schema.listeners.c.id).where(schema.listeners.c.origin == origin))
+
+
+def of_origin(connection: sa.Connection, origin: str = LOCAL) -> list[Answer]:
+    return _load(connection, _by(origin))
+
+
+def crowd(connection: sa.Connection, *, published: bool = False) -> dict[tuple[int, str], str]:
+    """Each listener's last blind answer about each track; if `published`, only datasets' participants'."""
+    query = sa.select(_table.c.listener, _table.c.track, _table.c.quadrant).where(_table.c.kind == BLIND)
+    rows = connection.execute(query.where(~_by(LOCAL) if published else sa.true()).order_by("time", "id"))
+    return {(listener, track): quadrant for listener, track, quadrant in rows}
+
+
+def revision(connection: sa.Connection, *, without: int | None = None) -> tuple[object, ...]:
+    """A value that changes whenever the answers of anyone but `without` do."""
+    query = sa.select(sa.func.count(), sa.func.max(_table.c.id)).where(_table.c.listener != (without or 0))
+    return tuple(connection.execute(query).one())
+
+
+def add(connection: sa.Connection, answers: Sequence[Answer]) -> None:
+    if answers:
+        connection.execute(_table.insert(), [vars(answer) for answer in answers])
+
+
+def remove(connection: sa.Connection, answer: Answer) -> None:
+    same = [_table.c[name] == getattr(answer, name) for name in ("listener", "track", "time", "kind")]
+    last = sa.select(sa.func.max(_table.c.id)).where(*same).scalar_subquery()
+    connection.execute(_table.delete().where(_table.c.id == last))

@@ -1,0 +1,24 @@
+"""Single values that belong to the whole library."""
+
+import uuid
+
+import sqlalchemy as sa
+
+from tarab.recommender.store import schema
+from tarab.recommender.store.database import put
+
+DESCRIPTOR_MODEL = "descriptor model"
+REVISION = "revision"
+
+
+def get(connection: sa.Connection, name: str) -> bytes | None:
+    return connection.scalar(sa.select(schema.state.c.value).where(schema.state.c.name == name))
+
+
+def save(connection: sa.Connection, name: str, value: bytes) -> None:
+    put(connection, schema.state, [{"name": name, "value": value}])
+
+
+def touch(connection: sa.Connection) -> None:
+    """Tell every process that tracks, files or features have changed."""
+    save(connection, REVISION, uuid.uuid4().bytes)

@@ -1,0 +1,1 @@
+"""The synthesiser that renders the practice set from musical cues."""

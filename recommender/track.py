@@ -1,0 +1,97 @@
+"""A piece of music in the library, and how a model hears it."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tarab.active.quadrants import position
+from tarab.recommender.emotions import QUADRANTS
+from tarab.text import path_text
+
+PRACTICE = "practice"
+"""The source of the synthesised pieces."""
+
+
+@dataclass(frozen=True)
+class Track:
+    id: str
+    title: str
+    source: str
+    artist: str | None = None
+    region: str | None = None
+    selection: str | None = None
+    """A part of a catalogue that is no region, such as its choir music. It is offered last."""
+    year: int | None = None
+    licence: str | None = None
+    credit: str | None = None
+    link: str | None = None
+    ids: Mapping[str, str] = field(default_factory=dict)
+    """Its id at each service that can play it."""
+    descriptors: Mapping[str, float] | None = None
+    content: str | None = None
+    """The identity of its audio."""
+    path: Path | None = None
+
+    @property
+    def on_disk(self) -> bool:
+        return self.path is not None and os.path.isfile(self.path)  # noqa: PTH113 (it never raises)
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """The probabilities are NaN for a track without any view, and all that follows from them is None."""
+
+    track: Track
+    chances: np.ndarray
+
+    @property
+    def probabilities(self) -> dict[str, float] | None:
+        return None if np.isnan(self.chances[0]) else dict(zip(QUADRANTS, self.chances.tolist(), strict=True))
+
+    @property
+    def quadrant(self) -> str | None:
+        return None if np.isnan(self.chances[0]) else QUADRANTS[self.chances.argmax()]
+
+    def row(self) -> dict[str, Any]:
+        """The track row of `--json`."""
+        track, quadrant = self.track, self.quadrant
+        arousal, valence = position(self.chances).tolist() if quadrant else (None, None)
+        return {
+            **{name: getattr(track, name) for name in ("id", "title", "artist", "region")},
+            "path": path_text(track.path) if track.path else None,
+            "quadrant": quadrant,
+            "probabilities": self.probabilities,
+            "arousal": arousal,
+            "valence": valence,
+            **{name: getattr(track, name) for name in ("source", "year", "licence", "credit", "link")},
+            "ids": dict(track.ids),
+        }
+
+
+@dataclass(frozen=True)
+class Recommendation(Prediction):
+    wanted: str
+    """The quadrant that it stands for. It is also `quadrant`, unless no track that is left has that one."""
+
+    def row(self) -> dict[str, Any]:
+        return super().row() | {"recommended_for": self.wanted}
+
+
+@dataclass(frozen=True)
+class Question(Prediction):
+    """With all that chose it."""
+
+    strategy: str
+    table: dict[str, float] | None
+    """Its row of the strategy's table; None under `hc` where nobody else has answered."""
+    score: float | None
+    """In nats: that row's entropy, or under `info` the expected information."""
+    votes: dict[str, dict[str, float]]
+    """Each member's probabilities."""
+
+    def reasons(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("strategy", "table", "score", "votes")}
