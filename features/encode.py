@@ -1,6 +1,7 @@
 """Writing audio with PyAV, for playback, the practice set and codec augmentation."""
 
 import io
+from contextlib import nullcontext, suppress
 
 import av
 import numpy as np
@@ -29,5 +30,7 @@ def encode(
         assert isinstance(stream, av.AudioStream)
         stream.bit_rate = bit_rate
         container.mux(stream.encode(frame))
-        container.mux(stream.encode(None))
+        # Now and then FFmpeg's MP3 encoder reports its last frames as out of memory. Only they are lost.
+        with suppress(av.error.MemoryError) if codec == "libmp3lame" else nullcontext():
+            container.mux(stream.encode(None))
     return file.getvalue()

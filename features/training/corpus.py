@@ -30,26 +30,27 @@ def _teacher(wheel: Path) -> Musicnn:
     return load_musicnn(wheel).to(device, best_dtype(device))
 
 
-def _load(path: Path) -> tuple[str, Audio]:
+def _load(path: Path) -> Audio:
     try:
         with open_file(path) as recording:
             samples = downmix(recording.read(0, MAX_SECONDS, RATE))
             if len(samples) < 5 * RATE or not samples.any():
                 raise AudioError("it holds under 5 s of sound")
-            return recording.identity(), normalise(Audio(samples, RATE))
+            return normalise(Audio(samples, RATE))
     except AudioError as error:
         raise TarabError(f"Can't train on {path}: {error}; take it out of the folder.") from error
 
 
 def _render(path: Path, number: int, other: Path, wheel: Path, cache: Path, seed: int) -> Path:
-    identity, heard = _load(path)
+    with open_file(path) as recording:
+        identity = recording.identity()
     target = cache / f"{identity}-{seed}-{number}.safetensors"
     if target.exists():
         return target
-    recorded = heard
+    recorded = heard = _load(path)
     if number:
         rng = np.random.default_rng([seed, number, int(identity, 16)])
-        heard = augment.rearrange(heard, _load(other)[1] if rng.random() < 0.25 else None, rng)
+        heard = augment.rearrange(heard, _load(other) if rng.random() < 0.25 else None, rng)
         recorded = augment.transcode(heard, rng) if rng.random() < 0.5 else heard
     teacher, front_end = _teacher(wheel), mel.LogMel()
     pooled = teacher.pool(mel.patches(front_end(torch.from_numpy(heard.samples))).to(teacher.tags.weight))
