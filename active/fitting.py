@@ -50,7 +50,9 @@ def assign_folds(groups: np.ndarray, seed: int) -> np.ndarray:
     if (count := len(np.unique(groups))) < FOLDS:
         raise TarabError(f"Cross-validation needs tracks of {FOLDS} artists or more, and there are {count}.")
     folds = np.empty(len(groups), int)
-    for fold, (_, rows) in enumerate(GroupKFold(FOLDS, shuffle=True, random_state=seed).split(groups, groups=groups)):
+    for fold, (_, rows) in enumerate(
+        GroupKFold(FOLDS, shuffle=True, random_state=seed).split(groups, groups=groups)
+    ):
         folds[rows] = fold
     return folds
 
@@ -63,7 +65,9 @@ def fit_basis(summaries: np.ndarray, seed: int = 0) -> Basis:
     gamma = _WIDTH / max(2 * points.var(axis=0).sum(), 1e-9)
     landmarks = np.unique(points, axis=0)
     if len(landmarks) > _LANDMARKS:
-        landmarks = KMeans(_LANDMARKS, init="random", max_iter=10, random_state=seed).fit(points).cluster_centers_
+        landmarks = (
+            KMeans(_LANDMARKS, init="random", max_iter=10, random_state=seed).fit(points).cluster_centers_
+        )
     sizes, directions = np.linalg.eigh(gaussian(landmarks, landmarks, gamma))
     # Smaller eigenvalues would magnify float32's rounding at prediction time.
     whitening = directions[:, sizes > 1e-3] / np.sqrt(sizes[sizes > 1e-3])
@@ -101,7 +105,9 @@ def fit_heads(coordinates: np.ndarray, labels: Labels, seed: int = 0) -> tuple[H
     # A trace of every quadrant on every track keeps the link defined where nobody chose one.
     shares = (labels.counts + 1e-3) / np.maximum(labels.counts.sum(axis=1), 1)[:, None]
     link = LogisticRegression(C=10, solver="newton-cholesky").fit(
-        np.repeat(predicted, 4, axis=0), np.tile(CLASSES, len(folds)), (shares * labels.weights[:, None]).ravel()
+        np.repeat(predicted, 4, axis=0),
+        np.tile(CLASSES, len(folds)),
+        (shares * labels.weights[:, None]).ravel(),
     )
     parts = (
         [weights[best, :, targets].T for weights, _ in paths],
@@ -120,9 +126,13 @@ def fusion_weights(unseen: Mapping[str, np.ndarray], labels: Labels) -> dict[str
     return dict(zip(unseen, (shares / shares.sum()).tolist(), strict=True))
 
 
-def fit_content(summaries: Mapping[str, np.ndarray], labels: Labels, seed: int = 0) -> dict[str, ContentModel]:
+def fit_content(
+    summaries: Mapping[str, np.ndarray], labels: Labels, seed: int = 0
+) -> dict[str, ContentModel]:
     """A model for each view of the same tracks."""
     bases = {view: fit_basis(values, seed) for view, values in summaries.items()}
     fits = {view: fit_heads(bases[view](values), labels, seed) for view, values in summaries.items()}
     weights = fusion_weights({view: unseen for view, (_, unseen) in fits.items()}, labels)
-    return {view: ContentModel(bases[view], fits[view][0], np.asarray(weights[view], np.float32)) for view in fits}
+    return {
+        view: ContentModel(bases[view], fits[view][0], np.asarray(weights[view], np.float32)) for view in fits
+    }

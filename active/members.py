@@ -24,7 +24,9 @@ def _flatten(prefix: str, value: Any) -> Iterator[tuple[str, np.ndarray]]:
 
 def _build(kind: type[T], prefix: str, arrays: Mapping[str, np.ndarray]) -> T:
     start = f"{prefix}."
-    return kind(**{name.removeprefix(start): value for name, value in arrays.items() if name.startswith(start)})
+    return kind(
+        **{name.removeprefix(start): value for name, value in arrays.items() if name.startswith(start)}
+    )
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,9 @@ class Members:
     paper: Mapping[str, Pretrained] = field(default_factory=dict)
 
     def to_bytes(self) -> bytes:
-        arrays = {f"version/{view}": np.frombuffer(text.encode(), np.uint8) for view, text in self.versions.items()}
+        arrays = {
+            f"version/{view}": np.frombuffer(text.encode(), np.uint8) for view, text in self.versions.items()
+        }
         for kind, models in (("content", self.content), ("paper", self.paper)):
             for view, model in models.items():
                 arrays.update(_flatten(f"{kind}/{view}", model))
@@ -56,5 +60,9 @@ class Members:
                 )
                 for view in views
             },
-            {view: _build(Pretrained, f"paper/{view}", arrays) for view in views if f"paper/{view}.trees" in arrays},
+            {
+                view: _build(Pretrained, f"paper/{view}", arrays)
+                for view in views
+                if f"paper/{view}.trees" in arrays
+            },
         )

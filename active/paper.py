@@ -20,7 +20,9 @@ _ROUNDS = 3  # of boosting after each batch
 class Windows:
     """One view's standardised windows of the tracks that have it, and what the pre-trained trees say."""
 
-    def __init__(self, size: int, tracks: np.ndarray, windows: Sequence[np.ndarray], models: Pretrained) -> None:
+    def __init__(
+        self, size: int, tracks: np.ndarray, windows: Sequence[np.ndarray], models: Pretrained
+    ) -> None:
         self.models = models
         self.rows = rows_of(tracks, size)
         self.sizes = np.array([len(part) for part in windows])
@@ -36,7 +38,11 @@ class Windows:
         has = self.rows[tracks] >= 0
         rows = self.rows[tracks[has]]
         sizes = self.sizes[rows]
-        return has, sizes, np.arange(sizes.sum()) + np.repeat(self.starts[rows] - np.cumsum(sizes) + sizes, sizes)
+        return (
+            has,
+            sizes,
+            np.arange(sizes.sum()) + np.repeat(self.starts[rows] - np.cumsum(sizes) + sizes, sizes),
+        )
 
 
 def _margins(booster: xgboost.Booster, values: np.ndarray) -> np.ndarray:
@@ -111,7 +117,9 @@ class _Boosted(_Member):
 
     def _update(self, at: np.ndarray, classes: np.ndarray) -> None:
         batch = xgboost.DMatrix(self._windows.values[at], classes, base_margin=self._margins[at], nthread=1)
-        self._margins = self._margins + _margins(xgboost.train(BOOSTING, batch, _ROUNDS), self._windows.values)
+        self._margins = self._margins + _margins(
+            xgboost.train(BOOSTING, batch, _ROUNDS), self._windows.values
+        )
 
     def _judge(self, at: np.ndarray) -> np.ndarray:
         return softmax(self._margins[at])

@@ -47,7 +47,9 @@ def linear_model(seed: int) -> Any:
     return SGDClassifier("log_loss", alpha=1e-3, learning_rate="constant", eta0=1e-3, random_state=seed)
 
 
-def pretrain(windows: Sequence[np.ndarray], counts: np.ndarray, groups: np.ndarray, seed: int = 0) -> Pretrained:
+def pretrain(
+    windows: Sequence[np.ndarray], counts: np.ndarray, groups: np.ndarray, seed: int = 0
+) -> Pretrained:
     """Fit on each track's windows, labelled with its most chosen quadrant. Ties break by a draw."""
     import xgboost
 
@@ -59,7 +61,9 @@ def pretrain(windows: Sequence[np.ndarray], counts: np.ndarray, groups: np.ndarr
     values = np.concatenate(kept).astype(np.float32)
     centre, scale = values.mean(axis=0), np.where(values.std(axis=0) > 0, values.std(axis=0), 1)
     values = (values - centre) / scale
-    classes = np.repeat((counts + 1e-6 * np.random.default_rng(seed).random(counts.shape)).argmax(axis=1), sizes)
+    classes = np.repeat(
+        (counts + 1e-6 * np.random.default_rng(seed).random(counts.shape)).argmax(axis=1), sizes
+    )
     folds = np.repeat(assign_folds(groups, seed), sizes)
     splits, trees = [], []
     for fold in range(FOLDS):

@@ -13,8 +13,8 @@ from tarab.errors import AudioError, Failure
 from tarab.features import excerpt, smile
 from tarab.features.audio import Audio
 from tarab.features.decode import open_file
-from tarab.features.span import Span
 from tarab.features.extractors import Extractor, Features, OpenSmile
+from tarab.features.span import Span
 from tarab.features.workers import Workers
 
 _AHEAD = 16  # decoded files for each worker that may wait for the encoders, 2 MB each
@@ -52,7 +52,11 @@ def _hear(
     with open_file(path) as recording:
         span, audio = (span, excerpt.cut(recording, span)) if span else excerpt.choose(recording)
     audio = change(audio, path) if change else audio
-    return span, audio, {OpenSmile.name: Features.of(OpenSmile.name, smile.windows(audio))} if with_smile else {}
+    return (
+        span,
+        audio,
+        {OpenSmile.name: Features.of(OpenSmile.name, smile.windows(audio))} if with_smile else {},
+    )
 
 
 @contextmanager
@@ -103,7 +107,9 @@ def analyse(
     running: set[Future[tuple[Analysis | Failure, Audio | None]]] = set()
 
     def top_up() -> bool:
-        running.update(threads.submit(one, path) for path in itertools.islice(waiting, _AHEAD * cores - len(running)))
+        running.update(
+            threads.submit(one, path) for path in itertools.islice(waiting, _AHEAD * cores - len(running))
+        )
         return bool(running)
 
     # A spare thread keeps the next file ready for whichever worker falls free.
@@ -114,9 +120,13 @@ def analyse(
                     done = wait(running, return_when=FIRST_COMPLETED).done
                     running -= done
                     results = [future.result() for future in done]
-                    heard = [(found, audio) for found, audio in results if audio and isinstance(found, Analysis)]
+                    heard = [
+                        (found, audio) for found, audio in results if audio and isinstance(found, Analysis)
+                    ]
                     for encoder in encoders:
-                        for (found, _), windows in zip(heard, encoder.windows([a for _, a in heard]), strict=True):
+                        for (found, _), windows in zip(
+                            heard, encoder.windows([a for _, a in heard]), strict=True
+                        ):
                             found.views[encoder.name] = Features.of(encoder.name, windows)
                     yield from (found for found, _ in results)
         finally:

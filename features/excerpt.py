@@ -79,7 +79,9 @@ def playable(path: Path, span: Span) -> bytes:
         stereo = recording.read(span.start, span.seconds, _PLAYBACK_RATE)
     if stereo.shape[1] < _PLAYBACK_RATE or not stereo.any():
         raise AudioError("its excerpt can no longer be decoded")
-    gain = min(gain_to(Audio(downmix(stereo), _PLAYBACK_RATE), _PLAYBACK_LOUDNESS), 0.99 / np.abs(stereo).max())
+    gain = min(
+        gain_to(Audio(downmix(stereo), _PLAYBACK_RATE), _PLAYBACK_LOUDNESS), 0.99 / np.abs(stereo).max()
+    )
     fade = np.linspace(0, 1, _PLAYBACK_RATE // 50, dtype=np.float32)
     stereo[:, : len(fade)] *= fade
     stereo[:, -len(fade) :] *= fade[::-1]

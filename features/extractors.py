@@ -49,7 +49,9 @@ class Features:
     @classmethod
     def of(cls, view: str, windows: np.ndarray) -> "Features":
         """The mean over windows. openSMILE's windows are too short to hold change, so it adds their SD."""
-        parts = [windows.mean(axis=0), windows.std(axis=0)] if view == OpenSmile.name else [windows.mean(axis=0)]
+        parts = (
+            [windows.mean(axis=0), windows.std(axis=0)] if view == OpenSmile.name else [windows.mean(axis=0)]
+        )
         return cls(windows, np.concatenate(parts).astype(np.float32))
 
 

@@ -38,7 +38,10 @@ class _Branch(nn.Module):
         sign = self.norm.weight.sign()
         filters = (self.conv.weight.flatten(1) * sign[:, None]).T
         strongest = torch.stack(
-            [(patch.unfold(0, frames, 1).unfold(1, bands, 1).flatten(2) @ filters).amax(1) for patch in padded]
+            [
+                (patch.unfold(0, frames, 1).unfold(1, bands, 1).flatten(2) @ filters).amax(1)
+                for patch in padded
+            ]
         )
         assert self.conv.bias is not None
         return self.norm(torch.relu(strongest * sign + self.conv.bias).transpose(1, 2))
@@ -83,7 +86,12 @@ def load_musicnn(wheel: Path, weights: str = "MSD") -> Musicnn:
         arrays = read_bundle(archive.read(folder + ".index"), archive.read(folder + ".data-00000-of-00001"))
     network = Musicnn()
     # TensorFlow numbers the layers of each kind in order of creation, which is their order here.
-    norm = {"weight": "gamma", "bias": "beta", "running_mean": "moving_mean", "running_var": "moving_variance"}
+    norm = {
+        "weight": "gamma",
+        "bias": "beta",
+        "running_mean": "moving_mean",
+        "running_var": "moving_variance",
+    }
     dense = {"weight": "kernel", "bias": "bias"}
     for scope, kinds, names in (
         ("batch_normalization", (nn.BatchNorm1d,), norm),
@@ -94,7 +102,11 @@ def load_musicnn(wheel: Path, weights: str = "MSD") -> Musicnn:
             for ours, theirs in names.items():
                 value = torch.from_numpy(arrays[f"{scope}{f'_{number}' if number else ''}/{theirs}"])
                 if theirs == "kernel":
-                    value = value.squeeze().permute(2, 1, 0) if isinstance(layer, nn.Conv1d) else value.movedim(-1, 0)
+                    value = (
+                        value.squeeze().permute(2, 1, 0)
+                        if isinstance(layer, nn.Conv1d)
+                        else value.movedim(-1, 0)
+                    )
                 target = getattr(layer, ours)
                 target.data = value.reshape(target.shape).contiguous()
     return network.eval().requires_grad_(False)

@@ -49,16 +49,26 @@ class _Tracks:
         """Those that changed. What an item leaves out stays as it is."""
         changed = {}
         for item, file in items:
-            values = {part.name: getattr(item, part.name) for part in fields(item) if part.name not in ("id", "path")}
+            values = {
+                part.name: getattr(item, part.name)
+                for part in fields(item)
+                if part.name not in ("id", "path")
+            }
             content = file.content if file else None
             key = item.id or self._owners.get(content or "") or content
             if not key:
-                raise TarabError(f"The source {self._source} gave an item without id or path; report it to its author.")
+                raise TarabError(
+                    f"The source {self._source} gave an item without id or path; report it to its author."
+                )
             before = self.known.get(key)
             if file and not item.id and (retag or not before):
                 values |= {"title": item.title or file.title, "artist": item.artist or file.artist}
             start = before or Track(key, one_line(item.path.stem if item.path else key), self._source)
-            values |= {"content": content, "ids": {**start.ids, **item.ids}, "region": self._region or item.region}
+            values |= {
+                "content": content,
+                "ids": {**start.ids, **item.ids},
+                "region": self._region or item.region,
+            }
             given = {name: one_line(v) if isinstance(v, str) else v for name, v in values.items() if v}
             track = replace(start, **given)
             self.seen.add(item.id or item.path)
@@ -69,10 +79,14 @@ class _Tracks:
         return list(changed.values())
 
 
-def _save_votes(connection: sa.Connection, votes: Sequence[Vote], origin: str, known: dict[str, Track]) -> bool:
+def _save_votes(
+    connection: sa.Connection, votes: Sequence[Vote], origin: str, known: dict[str, Track]
+) -> bool:
     """Whether any was new."""
     ids = listeners.ensure(connection, sorted({vote.listener for vote in votes}), origin)
-    have = {(one.listener, one.track, one.time, one.quadrant) for one in answers.of_origin(connection, origin)}
+    have = {
+        (one.listener, one.track, one.time, one.quadrant) for one in answers.of_origin(connection, origin)
+    }
     new = [
         Answer(ids[vote.listener], vote.track, vote.quadrant, BLIND, vote.time, vote.emotion)
         for vote in votes
@@ -123,7 +137,9 @@ def add(
     by_path = {item.path: item for item in items if item.path}
     for files, fresh in scan(database, list(by_path), extractors, progress) if by_path else ():
         with database.write() as connection:
-            tracks.save(connection, library.merge(((by_path[file.path], file) for file in files), retag=fresh))
+            tracks.save(
+                connection, library.merge(((by_path[file.path], file) for file in files), retag=fresh)
+            )
     _forget_moved(database, Path(request.target).expanduser(), set(by_path))
     return Outcome(len(library.added), len(library.seen) - len(library.added), progress.failures)
 
@@ -133,4 +149,6 @@ def _forget_moved(database: Database, folder: Path, present: set[Path]) -> None:
     if present and folder.is_dir():
         with database.write() as connection:
             root, absent = folder.resolve(), analyses.load_files(connection).keys() - present
-            analyses.forget_files(connection, [p for p in absent if p.is_relative_to(root) and not p.exists()])
+            analyses.forget_files(
+                connection, [p for p in absent if p.is_relative_to(root) and not p.exists()]
+            )

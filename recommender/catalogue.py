@@ -40,7 +40,9 @@ class Catalogue:
                 views[extractor.name] = View.of(having, np.stack(summaries), model)
         if fitted := state.get(connection, state.DESCRIPTOR_MODEL):
             model = Members.from_bytes(fitted).content[descriptors.VIEW]
-            views[descriptors.VIEW] = View.of(*descriptors.matrix([track.descriptors for track in listed]), model)
+            views[descriptors.VIEW] = View.of(
+                *descriptors.matrix([track.descriptors for track in listed]), model
+            )
         return cls(state.get(connection, state.REVISION), listed, Pool(len(listed), views))
 
     @cached_property
@@ -68,10 +70,14 @@ class Catalogue:
         for region in self.regions:
             if region_key(region) == region_key(parse_region(name)):
                 return region
-        remedy = f"choose from {', '.join(self.regions)}" if self.regions else "add some with `tarab add trompa`"
+        remedy = (
+            f"choose from {', '.join(self.regions)}" if self.regions else "add some with `tarab add trompa`"
+        )
         raise TarabError(f"The library has no music from {name!r}; {remedy}.")
 
-    def windows(self, connection: sa.Connection, checkpoints: Checkpoints, crowd: Crowd) -> dict[str, "Windows"]:
+    def windows(
+        self, connection: sa.Connection, checkpoints: Checkpoints, crowd: Crowd
+    ) -> dict[str, "Windows"]:
         """What the `paper` committee reads. For descriptors it is pre-trained here, on `crowd`."""
         from tarab.active.paper import Windows
         from tarab.active.pretraining import pretrain
@@ -80,7 +86,9 @@ class Catalogue:
         for extractor in checkpoints.extractors:
             having, windows = _having(self.tracks, analyses.windows(connection, extractor))
             if windows:
-                views[extractor.name] = Windows(size, having, windows, checkpoints.members.paper[extractor.name])
+                views[extractor.name] = Windows(
+                    size, having, windows, checkpoints.members.paper[extractor.name]
+                )
         if descriptors.VIEW in self.pool.views:
             having, values = descriptors.matrix([track.descriptors for track in self.tracks])
             counts = crowd.counts(size)[having]
@@ -97,5 +105,7 @@ def _having(listed: list[Track], stored: Mapping[str, np.ndarray]) -> tuple[np.n
 
 def crowd_of(answers: Mapping[tuple[int, str], str], index: Mapping[str, int]) -> Crowd:
     """Answers by (listener, track) as arrays."""
-    rows = [(who, index[track], QUADRANTS.index(said)) for (who, track), said in answers.items() if track in index]
+    rows = [
+        (who, index[track], QUADRANTS.index(said)) for (who, track), said in answers.items() if track in index
+    ]
     return Crowd(*np.array(rows, int).reshape(-1, 3).T)

@@ -26,5 +26,7 @@ class Checkpoints:
         except (OSError, SafetensorError) as error:
             raise TarabError(f"{folder / MEMBERS} is missing or damaged; run `tarab train` again.") from error
         if members.versions != {extractor.name: extractor.version for extractor in extractors}:
-            raise TarabError(f"The members in {folder} were fitted on other features; run `tarab train` again.")
+            raise TarabError(
+                f"The members in {folder} were fitted on other features; run `tarab train` again."
+            )
         return cls(extractors, members)

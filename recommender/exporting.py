@@ -51,10 +51,18 @@ def export(library: Library, folder: Path, *, research: bool = False) -> dict[st
     with library.database.read() as connection:
         people = listeners.local(connection)
         for name, one in (_pseudonyms(people) if research else {one.name: one for one in people}).items():
-            rows["listeners"] += [{"listener": name, "strategy": one.strategy, "preferences": json.dumps(one.preferences)}]
-            rows["answers"] += [_stamped(name, vars(answer)) for answer in answers.of_listener(connection, one.id)]
-            rows["recommendations"] += [_stamped(name, vars(offer)) for offer in offers.recommended(connection, one.id)]
-            rows["skips"] += [_stamped(name, {"track": t, "time": when}) for t, when in offers.skipped(connection, one.id)]
+            rows["listeners"] += [
+                {"listener": name, "strategy": one.strategy, "preferences": json.dumps(one.preferences)}
+            ]
+            rows["answers"] += [
+                _stamped(name, vars(answer)) for answer in answers.of_listener(connection, one.id)
+            ]
+            rows["recommendations"] += [
+                _stamped(name, vars(offer)) for offer in offers.recommended(connection, one.id)
+            ]
+            rows["skips"] += [
+                _stamped(name, {"track": t, "time": when}) for t, when in offers.skipped(connection, one.id)
+            ]
         rated = {row["track"] for row in rows["answers"]}
         rows["tracks"] = [
             vars(track) | {"ids": json.dumps(track.ids), "path": path_text(track.path or "")}

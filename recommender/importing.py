@@ -35,7 +35,9 @@ def _parse(row: Row, tracks: dict[str, Track]) -> Answer:
     with row.blamed():
         listeners.name_key(row.required("listener"))
         if row.required("track") not in tracks:
-            raise TarabError(f"no track has the id or path {row['track']!r}; add its music first, with `tarab add`.")
+            raise TarabError(
+                f"no track has the id or path {row['track']!r}; add its music first, with `tarab add`."
+            )
         if row["kind"].lower() not in ("", *KINDS):
             raise TarabError(f"{row['kind']!r} is not a kind of answer; use {', '.join(KINDS)}.")
         return Answer(

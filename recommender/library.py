@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-
 from tarab.errors import AudioError, TarabError
 from tarab.recommender import adding, players, sources
 from tarab.recommender.adding import Outcome
@@ -33,7 +32,9 @@ class Library:
         elif home is None:
             self.config = Config.from_environment()
         else:
-            self.config = replace(Config.from_environment(), home=Path(home).expanduser().absolute(), database_url=None)
+            self.config = replace(
+                Config.from_environment(), home=Path(home).expanduser().absolute(), database_url=None
+            )
         url = self.config.database_url
         self.database = Database(url) if url else Database.at(self.config.home / "library.sqlite")
         self.models = Models(self.database, self.config.checkpoints)
@@ -50,9 +51,13 @@ class Library:
     ) -> Outcome:
         """Add a folder, a file, a playlist, an archive's address, or `trompa`, `starter` or `practice`."""
         folders = (Path(folder).expanduser() if folder else None for folder in (origin, audio))
-        request = sources.Request(os.fspath(target), self.config, parse_region(region) if region else None, limit, *folders)
+        request = sources.Request(
+            os.fspath(target), self.config, parse_region(region) if region else None, limit, *folders
+        )
         source = sources.find_source(request.target)
-        return adding.add(self.database, source, request, self.models.checkpoints.extractors, progress or Progress())
+        return adding.add(
+            self.database, source, request, self.models.checkpoints.extractors, progress or Progress()
+        )
 
     def refresh(self, progress: Progress | None = None) -> None:
         """Analyse again the files whose features are of an earlier version."""
@@ -70,7 +75,9 @@ class Library:
         """The track with this id, or with the audio of this file."""
         return self.find([os.fspath(reference)], required=True)[os.fspath(reference)]
 
-    def find(self, references: Iterable[str], *, beside: Path = Path(), required: bool = False) -> dict[str, Track]:
+    def find(
+        self, references: Iterable[str], *, beside: Path = Path(), required: bool = False
+    ) -> dict[str, Track]:
         """The tracks for ids in any letter case, and for paths, which may be relative to `beside`."""
         catalogue, found = self.models.catalogue(), {}
         for reference in references:

@@ -139,7 +139,9 @@ class Listening:
 
         return self._offer(model, record, self.scope, n, choose)
 
-    def answer(self, track: str, quadrant: str, *, emotion: str | None = None, player: str | None = None) -> Answer:
+    def answer(
+        self, track: str, quadrant: str, *, emotion: str | None = None, player: str | None = None
+    ) -> Answer:
         """Record an answer about a track id or a path.
 
         It is feedback if the track was recommended, revised if it was answered before, and otherwise blind.
@@ -185,21 +187,33 @@ class Listening:
         def choose(tracks: np.ndarray, tier: np.ndarray) -> list[Recommendation]:
             chances = model.predict(tracks)
             best = ranking.best_for(list(itertools.islice(itertools.cycle(classes), n)), chances, tier)
-            return [Recommendation(model.catalogue.tracks[tracks[row]], chances[row], QUADRANTS[q]) for row, q in best]
+            return [
+                Recommendation(model.catalogue.tracks[tracks[row]], chances[row], QUADRANTS[q])
+                for row, q in best
+            ]
 
         picks = self._offer(model, record, scope, n, choose)
         with self._database.write() as connection:
-            offers.recommend(connection, self._id(connection), ((p.track.id, p.wanted) for p in picks), scope.region)
+            offers.recommend(
+                connection, self._id(connection), ((p.track.id, p.wanted) for p in picks), scope.region
+            )
         return picks
 
     def _id(self, connection: sa.Connection) -> int:
         return listeners.ensure(connection, [self.name])[self.name]
 
     def _model(self, record: Record) -> Model:
-        return self._models.of(record.listener.id if record.listener else None, record.answers, self._committee)
+        return self._models.of(
+            record.listener.id if record.listener else None, record.answers, self._committee
+        )
 
     def _offer(
-        self, model: Model, record: Record, scope: Scope, n: int, choose: Callable[[np.ndarray, np.ndarray], list[P]]
+        self,
+        model: Model,
+        record: Record,
+        scope: Scope,
+        n: int,
+        choose: Callable[[np.ndarray, np.ndarray], list[P]],
     ) -> list[P]:
         """What `choose` picks among the tracks that can be played. Files are looked for once one is gone."""
         if not 1 <= n <= MAX_TRACKS:

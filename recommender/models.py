@@ -73,7 +73,9 @@ class Models:
     def of(self, listener: int | None, history: Sequence[Answer], committee: str) -> Model:
         """The model of a listener with these answers. They are no part of their own crowd."""
         if committee not in COMMITTEES:
-            raise TarabError(f"There is no committee called {committee!r}; choose from {', '.join(COMMITTEES)}.")
+            raise TarabError(
+                f"There is no committee called {committee!r}; choose from {', '.join(COMMITTEES)}."
+            )
         catalogue = self.catalogue()
         with self._database.read() as connection:
             crowd, design = self._prior(catalogue, listener, answers.revision(connection, without=listener))
@@ -94,7 +96,9 @@ class Models:
             members.learn(tracks, classes)
         return Model(catalogue, members, crowd.counts(catalogue.pool.size))
 
-    def _load_prior(self, catalogue: Catalogue, listener: int | None, _revision: object) -> tuple[Crowd, Design]:
+    def _load_prior(
+        self, catalogue: Catalogue, listener: int | None, _revision: object
+    ) -> tuple[Crowd, Design]:
         with self._database.read() as connection:
             crowd = crowd_of(answers.crowd(connection), catalogue.index)
         crowd = crowd[crowd.raters != (listener or 0)]

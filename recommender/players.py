@@ -61,5 +61,7 @@ def installed() -> tuple[Player, ...]:
 
 
 def embeds_for(track: Track, players: Sequence[Player]) -> list[tuple[Player, Embed]]:
-    offered = ((player, player.embed(track.ids[player.name])) for player in players if player.name in track.ids)
+    offered = (
+        (player, player.embed(track.ids[player.name])) for player in players if player.name in track.ids
+    )
     return [(player, embed) for player, embed in offered if embed and embed.url.startswith("https://")]

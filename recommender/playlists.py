@@ -18,7 +18,11 @@ def _address(track: Track) -> str:
 
 def _location(track: Track) -> str:
     """A plain path, which more players take than an address, unless it would not survive as a line of text."""
-    return str(track.path) if track.path and one_line(str(track.path), 4096) == str(track.path) else _address(track)
+    return (
+        str(track.path)
+        if track.path and one_line(str(track.path), 4096) == str(track.path)
+        else _address(track)
+    )
 
 
 def _m3u8(tracks: Sequence[Track]) -> bytes:

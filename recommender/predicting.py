@@ -19,7 +19,9 @@ def analyse_in_order(
     paths: Sequence[Path], extractors: Sequence[Extractor], progress: Progress, change: Change | None = None
 ) -> Iterator[Analysis]:
     """Those that can be analysed, in the order given. Failures go to `progress`."""
-    results = progress.over(analyse(dict.fromkeys(paths), extractors, change=change), "Analysing", len(set(paths)))
+    results = progress.over(
+        analyse(dict.fromkeys(paths), extractors, change=change), "Analysing", len(set(paths))
+    )
     finished: dict[Path | str, Analysis | Failure] = {}
     for path in dict.fromkeys(paths):
         while path not in finished:

@@ -51,5 +51,11 @@ class Progress:
         if done < 3:
             return text
         left = (time.monotonic() - self._first) / (done - 1) * (total - done)
-        amount = f"{left:.0f} s" if left < 90 else f"{left / 60:.0f} min" if left < 5400 else f"{left / 3600:.1f} h"
+        amount = (
+            f"{left:.0f} s"
+            if left < 90
+            else f"{left / 60:.0f} min"
+            if left < 5400
+            else f"{left / 3600:.1f} h"
+        )
         return f"{text}, about {amount} left"

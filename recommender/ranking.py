@@ -23,7 +23,9 @@ class Scope:
     """Those that may play a track without a file."""
 
     def holds(self, track: Track) -> bool:
-        wanted = self.region in (None, track.region) and (self.sources is None or track.source in self.sources)
+        wanted = self.region in (None, track.region) and (
+            self.sources is None or track.source in self.sources
+        )
         return wanted and bool(track.path or embeds_for(track, self.players))
 
     def plays(self, track: Track) -> bool:

@@ -70,7 +70,9 @@ def _file(result: "Analysis | Failure", stamps: dict[Path, str], before: dict[Pa
     return File(path, stamps[path], failure=result.reason)
 
 
-def _by_time(results: Iterator["Analysis | Failure"], progress: Progress) -> Iterator[list["Analysis | Failure"]]:
+def _by_time(
+    results: Iterator["Analysis | Failure"], progress: Progress
+) -> Iterator[list["Analysis | Failure"]]:
     batch, due = [], 0.0
     for result in results:
         progress.advance()

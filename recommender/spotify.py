@@ -31,7 +31,9 @@ for _module in ("client", "oauth2"):
 
 
 def _key(artist: str | None, title: str) -> tuple[str, ...]:
-    return tuple(re.sub(r"\W", "", unicodedata.normalize("NFKD", text.casefold())) for text in (artist or "", title))
+    return tuple(
+        re.sub(r"\W", "", unicodedata.normalize("NFKD", text.casefold())) for text in (artist or "", title)
+    )
 
 
 def _keys(item: dict[str, Any]) -> list[tuple[str, ...]]:
@@ -54,7 +56,10 @@ class Connection:
             open_browser=False,
             cache_handler=self._tokens,
         )
-        self._auth.OAUTH_AUTHORIZE_URL, self._auth.OAUTH_TOKEN_URL = f"{accounts}/authorize", f"{accounts}/api/token"
+        self._auth.OAUTH_AUTHORIZE_URL, self._auth.OAUTH_TOKEN_URL = (
+            f"{accounts}/authorize",
+            f"{accounts}/api/token",
+        )
         self.sign_out()
 
     @property
@@ -76,14 +81,18 @@ class Connection:
 
     def match(self, tracks: Sequence[Track], playlist: str | None = None) -> list[Track]:
         """Those of `tracks` that are in a playlist, given by link or id, or else among the saved tracks."""
-        found = re.fullmatch(rf"(?:.*playlist[/:])?({SPOTIFY_ID.pattern})(?:\?.*)?", (playlist or "").strip()[:300])
+        found = re.fullmatch(
+            rf"(?:.*playlist[/:])?({SPOTIFY_ID.pattern})(?:\?.*)?", (playlist or "").strip()[:300]
+        )
         if playlist and not found:
             raise TarabError("That is not a link to a Spotify playlist; copy it with Share in Spotify.")
         by_id = {track.ids.get(Spotify.name): track for track in tracks}
         by_name = {_key(track.artist, track.title): track for track in tracks if track.artist}
         matched = {}
         with self._client() as client:
-            page = client.playlist_items(found[1], limit=50) if found else client.current_user_saved_tracks(50)
+            page = (
+                client.playlist_items(found[1], limit=50) if found else client.current_user_saved_tracks(50)
+            )
             for item in self._items(client, page):
                 named = (by_name[key] for key in _keys(item) if key in by_name)
                 if track := by_id.get(item["id"]) or next(named, None):
@@ -97,7 +106,9 @@ class Connection:
         title, artist = (text.replace('"', " ") for text in (track.title, track.artist))
         with self._client() as client:
             hits = client.search(f'track:"{title}" artist:"{artist}"', limit=10)["tracks"]["items"]
-        return next((hit["id"] for hit in hits if hit and _key(track.artist, track.title) in _keys(hit)), None)
+        return next(
+            (hit["id"] for hit in hits if hit and _key(track.artist, track.title) in _keys(hit)), None
+        )
 
     def save(self, name: str, tracks: Iterable[Track]) -> int:
         """Make a private playlist of those tracks that Spotify has, and count them."""
@@ -132,7 +143,9 @@ class Connection:
         with self._errors():
             if self._auth.is_token_expired(token):
                 token = self._auth.refresh_access_token(token["refresh_token"])
-            client = spotipy.Spotify(token["access_token"], requests_session=self._session, requests_timeout=_TIMEOUT)
+            client = spotipy.Spotify(
+                token["access_token"], requests_session=self._session, requests_timeout=_TIMEOUT
+            )
             client.prefix = self._api
             yield client
 
@@ -155,7 +168,9 @@ class Connection:
 
 def _explain(error: spotipy.SpotifyException) -> str:
     if error.http_status == 429:
-        cause = "This app's Spotify quota is used up" if error.reason == "QUOTA_EXCEEDED" else "Spotify is busy"
+        cause = (
+            "This app's Spotify quota is used up" if error.reason == "QUOTA_EXCEEDED" else "Spotify is busy"
+        )
         wait = error.headers.get("Retry-After", "")
         return f"{cause}; try again {f'in {wait} seconds' if wait.isdigit() else 'later'}."
     return {

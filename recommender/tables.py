@@ -68,7 +68,9 @@ def _readings(path: Path) -> Iterator[Iterator[Sequence[str]]]:
     """The ways to split a file into rows: each sheet of a workbook, or text at each separator."""
     if path.suffix.lower() != ".xlsx":
         text = path.read_text("utf-8-sig")
-        yield from (csv.reader(io.StringIO(text), delimiter=d, skipinitialspace=True, strict=True) for d in ",;\t|")
+        yield from (
+            csv.reader(io.StringIO(text), delimiter=d, skipinitialspace=True, strict=True) for d in ",;\t|"
+        )
         return
     import openpyxl
 
@@ -76,7 +78,9 @@ def _readings(path: Path) -> Iterator[Iterator[Sequence[str]]]:
     if sum(member.file_size for member in zipfile.ZipFile(data).infolist()) > MAX_BYTES:
         raise TarabError(f"{path} unpacks to over {MAX_BYTES // 10**6} MB; split it.")
     for sheet in openpyxl.load_workbook(data, read_only=True, data_only=True).worksheets:
-        yield (["" if cell is None else str(cell) for cell in row] for row in sheet.iter_rows(values_only=True))
+        yield (
+            ["" if cell is None else str(cell) for cell in row] for row in sheet.iter_rows(values_only=True)
+        )
 
 
 def _header(rows: Iterator[Sequence[str]], fits: Callable[[set[str]], bool]) -> tuple[int, list[str]] | None:
@@ -97,7 +101,9 @@ def _rows(path: Path, rows: Iterator[Sequence[str]], start: int, names: list[str
     for line, cells in enumerate(rows, start + 1):
         cleaned = [_clean(cell) for cell in cells]
         if any(cleaned[width:]):
-            raise TarabError(f"{path.name}, row {line}: it has more cells than the header; quote those with separators.")
+            raise TarabError(
+                f"{path.name}, row {line}: it has more cells than the header; quote those with separators."
+            )
         if any(cleaned) and [_name(cell) for cell in cleaned[:width]] != names[:width]:
             yield Row(path, line, dict(itertools.zip_longest(names[:width], cleaned[:width], fillvalue="")))
 
@@ -127,7 +133,9 @@ def csv_bytes(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> byte
     writer.writerow(columns)
     for row in rows:
         cells = (row.get(column) for column in columns)
-        writer.writerow(f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in cells)
+        writer.writerow(
+            f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in cells
+        )
     return file.getvalue().encode()
 
 

@@ -63,9 +63,7 @@ def _render(path: Path, number: int, other: Path, wheel: Path, cache: Path, seed
     return target
 
 
-def render(
-    clips: Sequence[Path], renditions: int, *, wheel: Path, cache: Path, seed: int
-) -> Iterator[Path]:
+def render(clips: Sequence[Path], renditions: int, *, wheel: Path, cache: Path, seed: int) -> Iterator[Path]:
     """Write each clip as it is and in `renditions - 1` variations, keeping those already in `cache`."""
     load_musicnn(wheel)  # fail here, once, if the weights are missing
     job = functools.partial(_render, wheel=wheel, cache=cache, seed=seed)
@@ -87,7 +85,9 @@ class Corpus:
     def load(cls, files: Sequence[Path]) -> "Corpus":
         parts = [load_file(file) for file in files]
         offsets = np.cumsum([0] + [len(part["mel"]) for part in parts[:-1]])
-        starts = [at + mel.PATCH * torch.arange(len(p["targets"])) for at, p in zip(offsets, parts, strict=True)]
+        starts = [
+            at + mel.PATCH * torch.arange(len(p["targets"])) for at, p in zip(offsets, parts, strict=True)
+        ]
         return cls(
             torch.cat([part["mel"] for part in parts]),
             torch.cat(starts),

@@ -37,6 +37,8 @@ class Muon(torch.optim.AdamW):
                     state["momentum"].lerp_(gradient, 1 - _MOMENTUM)
                     update = orthogonalise(gradient.lerp(state["momentum"], _MOMENTUM))
                     weight.mul_(1 - group["lr"] * group["weight_decay"])
-                    weight.sub_(update.reshape(weight.shape), alpha=0.2 * group["lr"] * max(update.shape) ** 0.5)
+                    weight.sub_(
+                        update.reshape(weight.shape), alpha=0.2 * group["lr"] * max(update.shape) ** 0.5
+                    )
         super().step()
         return loss

@@ -30,7 +30,9 @@ def _unpack(value: Any, tensors: dict[str, torch.Tensor]) -> Any:
 
 
 class SafeState(CheckpointIO):
-    def save_checkpoint(self, checkpoint: dict[str, Any], path: str | Path, storage_options: Any = None) -> None:
+    def save_checkpoint(
+        self, checkpoint: dict[str, Any], path: str | Path, storage_options: Any = None
+    ) -> None:
         tensors: dict[str, torch.Tensor] = {}
         tree = json.dumps(_pack(checkpoint, tensors))
         with replacing(Path(path)) as file:

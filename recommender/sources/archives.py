@@ -45,7 +45,9 @@ class Listed:
     item: Item
 
 
-def fetch(client: "Client", listing: Iterable[Listed | Failure], limit: int | None) -> Iterator[Item | Failure]:
+def fetch(
+    client: "Client", listing: Iterable[Listed | Failure], limit: int | None
+) -> Iterator[Item | Failure]:
     """Download up to `limit` tracks. If the archive drops out midway, those so far are still added."""
     from tarab.recommender.sources.download import Refused
 

@@ -35,7 +35,9 @@ def _listed(page: dict[str, Any], region: str | None) -> Listed | Failure | None
     if not page.get("imageinfo"):
         return Failure(link, "Wikimedia Commons has no such file")
     info = page["imageinfo"][0]
-    audible = str(info.get("mime")).startswith(("audio/", "application/ogg")) and name.suffix.lower() in SUFFIXES
+    audible = (
+        str(info.get("mime")).startswith(("audio/", "application/ogg")) and name.suffix.lower() in SUFFIXES
+    )
     if not audible or name.name.startswith("LL-Q"):
         return None
     stated = _field(info, "LicenseShortName")
@@ -67,7 +69,9 @@ class Commons:
         if match := _PAGE.fullmatch(request.target):
             titles = [unquote(match[1])]
         else:
-            titles = [f"Category:Audio files of music of {country}" for country in countries_of(request.region)]
+            titles = [
+                f"Category:Audio files of music of {country}" for country in countries_of(request.region)
+            ]
         # The countries take turns, so that a limit does not fill up with the first.
         turns = itertools.zip_longest(*(self._pages(client, title) for title in titles))
         listing = (_listed(page, request.region) for pages in turns for page in pages if page)
@@ -79,7 +83,9 @@ class Commons:
         for _ in range(MAX_PAGES):
             reply = client.json("/w/api.php", query | further)
             if "error" in reply:
-                raise TarabError(f"Wikimedia Commons refused the query ({reply['error'].get('code')}); try later.")
+                raise TarabError(
+                    f"Wikimedia Commons refused the query ({reply['error'].get('code')}); try later."
+                )
             pages = reply.get("query", {}).get("pages", {}).values()
             yield from (page for page in pages if "imageinfo" in page or "missing" in page)
             if not (further := reply.get("continue")):

@@ -36,7 +36,9 @@ class Client:
         self._label, self._site, self._domains, self._pause = label, site, domains, pause
         self._folder = config.home / "downloads" / (parse_url(site).host or "")
         self._session = requests.Session()
-        self._session.headers["User-Agent"] = f"Tarab/{version('tarab')} ({config.contact or 'music recommender'})"
+        self._session.headers["User-Agent"] = (
+            f"Tarab/{version('tarab')} ({config.contact or 'music recommender'})"
+        )
         self._next = 0.0
 
     def allows(self, url: str) -> bool:

@@ -39,5 +39,7 @@ class Folder:
         target = Path(request.target).expanduser().resolve()
         found = list(audio_files(target)) if target.is_dir() else [target]
         if not found:
-            raise TarabError(f"There is no audio file in {target}; choose a folder with music, such as MP3 or FLAC.")
+            raise TarabError(
+                f"There is no audio file in {target}; choose a folder with music, such as MP3 or FLAC."
+            )
         yield from (one if isinstance(one, Failure) else Item(one) for one in found)

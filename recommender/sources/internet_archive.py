@@ -59,7 +59,9 @@ class InternetArchive:
         for _ in range(MAX_PAGES):
             page = client.json("/services/search/v1/scrape", arguments)
             if "error" in page:
-                raise TarabError(f"The Internet Archive's search failed ({_text(page['error'])[:80]}); try later.")
+                raise TarabError(
+                    f"The Internet Archive's search failed ({_text(page['error'])[:80]}); try later."
+                )
             yield from (_text(hit.get("identifier")) for hit in page.get("items", []))
             if not page.get("cursor"):
                 return
@@ -68,8 +70,13 @@ class InternetArchive:
     def _record(self, client: "Client", identifier: str) -> dict[str, Any]:
         return client.json(f"/metadata/{quote(identifier, safe='')}")
 
-    def _tracks(self, identifier: str, record: dict[str, Any], region: str | None) -> Iterator[Listed | Failure]:
-        link, about = f"https://archive.org/details/{quote(identifier, safe='')}", record.get("metadata") or {}
+    def _tracks(
+        self, identifier: str, record: dict[str, Any], region: str | None
+    ) -> Iterator[Listed | Failure]:
+        link, about = (
+            f"https://archive.org/details/{quote(identifier, safe='')}",
+            record.get("metadata") or {},
+        )
         files = record.get("files") or []
         kind = next((kind for kind in _FORMATS if any(file.get("format") == kind for file in files)), None)
         if not about or record.get("is_dark") or "error" in record:

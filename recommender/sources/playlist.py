@@ -25,7 +25,9 @@ class Playlist:
             text = file.read_text("utf-8-sig", errors="surrogateescape")
         except OSError as error:
             raise TarabError(f"{file} can't be read ({error.strerror}); check the path.") from error
-        entries = [entry for line in text.split("\n") if (entry := line.strip()) and not entry.startswith("#")]
+        entries = [
+            entry for line in text.split("\n") if (entry := line.strip()) and not entry.startswith("#")
+        ]
         if not entries or "\0" in text:
             raise TarabError(f"{file.name} names no files in UTF-8; export it again as M3U8.")
         for entry in entries:

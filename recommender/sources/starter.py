@@ -31,7 +31,9 @@ class Starter:
             missing = request.limit or TRACKS
             for archive in list(working):
                 try:
-                    for found in archive.find(replace(request, target=archive.name, region=region, limit=missing)):
+                    for found in archive.find(
+                        replace(request, target=archive.name, region=region, limit=missing)
+                    ):
                         missing, total = missing - isinstance(found, Item), total + isinstance(found, Item)
                         yield found
                 except TarabError as error:

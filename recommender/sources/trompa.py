@@ -71,7 +71,8 @@ def _item(row: Row) -> Item:
         region=region if region in REGIONS else None,
         selection=None if region in REGIONS else row["selection"].lower(),
         year=int(year[0]) if year else None,
-        ids={Muziekweb.name: number} | ({Spotify.name: row["track_id"]} if SPOTIFY_ID.fullmatch(row["track_id"]) else {}),
+        ids={Muziekweb.name: number}
+        | ({Spotify.name: row["track_id"]} if SPOTIFY_ID.fullmatch(row["track_id"]) else {}),
         descriptors={name: row.number(name) for name in descriptors.NAMES} if described else None,
     )
 
@@ -79,7 +80,9 @@ def _item(row: Row) -> Item:
 def read_items(folder: Path) -> list[Item]:
     """One for each track. Where a track is listed twice, its row with a region wins."""
     items: dict[str | None, Item] = {}
-    for row in read_table(folder / "summary.csv", ("cdr_track_num", "selection", "track_name", *descriptors.NAMES)):
+    for row in read_table(
+        folder / "summary.csv", ("cdr_track_num", "selection", "track_name", *descriptors.NAMES)
+    ):
         with row.blamed():
             item = _item(row)
         if item.id not in items or (item.region and not items[item.id].region):
@@ -108,7 +111,9 @@ def read_votes(folder: Path) -> tuple[list[Vote], dict[str, str]]:
         languages = {str(user["id"]): user.get("motherLanguage") or "" for user in data.get("users", [])}
         return sorted(map(_vote, data["annotations"]), key=lambda vote: vote.time), languages
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise TarabError(f"{export} is not a whole TROMPA-MER export ({error!r}); download it again.") from error
+        raise TarabError(
+            f"{export} is not a whole TROMPA-MER export ({error!r}); download it again."
+        ) from error
 
 
 def attach(items: list[Item], folder: Path) -> Iterator[Item | Failure]:

@@ -44,7 +44,9 @@ def failures(connection: sa.Connection) -> list[File]:
 
 def outdated(connection: sa.Connection, extractors: Sequence[Extractor]) -> list[Path]:
     """The files that lack features of today's versions."""
-    missing = [schema.files.c.content.not_in(sa.select(schema.features.c.content).where(_of(e))) for e in extractors]
+    missing = [
+        schema.files.c.content.not_in(sa.select(schema.features.c.content).where(_of(e))) for e in extractors
+    ]
     return list(load_files(connection, schema.files.c.failure.is_(None), sa.or_(*missing)))
 
 
@@ -79,7 +81,12 @@ def save(
 ) -> None:
     """An excerpt that was stored before stays as it is."""
     put(connection, schema.files, [asdict(file) | {"path": os.fsencode(file.path)} for file in files])
-    put(connection, schema.excerpts, [{"content": one.identity, **asdict(one.span)} for one in found], replace=False)
+    put(
+        connection,
+        schema.excerpts,
+        [{"content": one.identity, **asdict(one.span)} for one in found],
+        replace=False,
+    )
     rows = [
         {"view": view, "version": versions[view], "content": one.identity}
         | {"summary": features.summary.astype("<f4").tobytes(), "windows": pack_windows(features.windows)}

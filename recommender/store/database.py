@@ -21,7 +21,9 @@ class Database:
             self._sqlite = address.get_backend_name() == "sqlite"
             self._engine = sa.create_engine(address, connect_args={"timeout": _WAIT} if self._sqlite else {})
         except (sa.exc.ArgumentError, ImportError) as error:
-            raise TarabError(f"TARAB_DATABASE_URL can't be used ({error}); correct it or unset it.") from error
+            raise TarabError(
+                f"TARAB_DATABASE_URL can't be used ({error}); correct it or unset it."
+            ) from error
         self._name = address.database if self._sqlite else address.render_as_string()
         if self._sqlite:
             sa.event.listen(self._engine, "connect", _prepare_sqlite)
@@ -69,11 +71,15 @@ class Database:
         from alembic.script import ScriptDirectory
 
         config = Config()
-        config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+        config.set_main_option(
+            "script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%")
+        )
         known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
         with self.write() as connection:
             if _revision(connection) not in {None, *known}:
-                raise TarabError(f"The library {self._name} was written by a newer Tarab; upgrade to open it.")
+                raise TarabError(
+                    f"The library {self._name} was written by a newer Tarab; upgrade to open it."
+                )
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
 

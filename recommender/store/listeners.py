@@ -55,7 +55,9 @@ def ensure(connection: sa.Connection, names: Iterable[str], origin: str = LOCAL)
     query = sa.select(_table.c.key, _table.c.id).where(_table.c.origin == origin)
     known = {key: number for key, number in connection.execute(query)}
     if new := [name for name, key in keys.items() if key not in known]:
-        rows = [{"origin": origin, "key": keys[name], "name": one_line(name), "preferences": {}} for name in new]
+        rows = [
+            {"origin": origin, "key": keys[name], "name": one_line(name), "preferences": {}} for name in new
+        ]
         put(connection, _table, rows, replace=False)
         known = {key: number for key, number in connection.execute(query)}
     return {name: known[key] for name, key in keys.items()}

@@ -25,7 +25,9 @@ def recommended(connection: sa.Connection, listener: int) -> list[Offer]:
     return [Offer(*row) for row in connection.execute(query.order_by(table.id))]
 
 
-def recommend(connection: sa.Connection, listener: int, picks: Iterable[tuple[str, str]], region: str | None) -> None:
+def recommend(
+    connection: sa.Connection, listener: int, picks: Iterable[tuple[str, str]], region: str | None
+) -> None:
     """Record (track, quadrant) pairs."""
     shared = {"listener": listener, "region": region, "time": time.time()}
     if rows := [shared | {"track": track, "quadrant": quadrant} for track, quadrant in picks]:

@@ -19,7 +19,9 @@ def load(connection: sa.Connection) -> dict[str, Track]:
         if content and (content not in paths or not Path(os.fsdecode(paths[content])).exists()):
             paths[content] = path
     return {
-        row.id: Track(**row._mapping, path=Path(os.fsdecode(paths[row.content])) if row.content in paths else None)
+        row.id: Track(
+            **row._mapping, path=Path(os.fsdecode(paths[row.content])) if row.content in paths else None
+        )
         for row in connection.execute(sa.select(schema.tracks).order_by(schema.tracks.c.id))
     }
 
