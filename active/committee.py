@@ -67,16 +67,16 @@ class Committee(ModalCommittee):  # type: ignore[misc]
         if len(tracks):
             self.teach(tracks, classes, only_new=self.only_new)
 
-    def _mean(self, values: np.ndarray) -> np.ndarray:
+    def consensus(self, values: np.ndarray) -> np.ndarray:
+        """The mean of (tracks, members, n) values over the members that have each track, weighted by view."""
         weights = np.array([seat.weight for seat in self.seats]) * ~np.isnan(values[:, :, 0])
         total = (weights[:, None, :] @ np.where(np.isnan(values), 0, values))[:, 0]
         return total / weights.sum(axis=1, keepdims=True)
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
-        """The consensus: the mean of the members' votes, weighted by view."""
-        return self._mean(self.vote_proba(X))
+        return self.consensus(self.vote_proba(X))
 
     def information(self, tracks: np.ndarray) -> np.ndarray:
         """The nats that an answer about each track is expected to give about which member is right."""
         votes = self.vote_proba(tracks)
-        return entropy(self._mean(votes)) - self._mean(entropy(votes)[:, :, None])[:, 0]
+        return entropy(self.consensus(votes)) - self.consensus(entropy(votes)[:, :, None])[:, 0]

@@ -1,7 +1,7 @@
 """Fitting content models to labelled tracks."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import nnls
@@ -16,6 +16,7 @@ from tarab.errors import TarabError
 FOLDS = 5
 PENALTIES = np.geomspace(0.01, 30, 15)
 _LANDMARKS = 640
+_TRUST = 10.0  # the scale of an earlier model's predictions, beside coordinates of at most 1
 _WIDTH = 0.5  # gamma times the mean squared distance between two tracks
 _VOTE_CORRELATION = 0.35  # between two answers about one track, so forty are worth fewer than forty tracks
 
@@ -126,13 +127,29 @@ def fusion_weights(unseen: Mapping[str, np.ndarray], labels: Labels) -> dict[str
     return dict(zip(unseen, (shares / shares.sum()).tolist(), strict=True))
 
 
+def _refit_heads(
+    coordinates: np.ndarray, labels: Labels, seed: int, start: Heads
+) -> tuple[Heads, np.ndarray]:
+    """`fit_heads`, leaning on what `start` predicts: that is an input too, and a barely penalised one."""
+    slope, level = _TRUST * start.weights.mean(axis=0), _TRUST * start.bias.mean(axis=0)
+    heads, unseen = fit_heads(np.hstack([coordinates, coordinates @ slope + level]), labels, seed)
+    own, borrowed = np.split(heads.weights, [coordinates.shape[1]], axis=1)
+    return replace(heads, weights=own + slope @ borrowed, bias=heads.bias + level @ borrowed), unseen
+
+
 def fit_content(
-    summaries: Mapping[str, np.ndarray], labels: Labels, seed: int = 0
+    summaries: Mapping[str, np.ndarray],
+    labels: Labels,
+    seed: int = 0,
+    start: Mapping[str, ContentModel] | None = None,
 ) -> dict[str, ContentModel]:
-    """A model for each view of the same tracks."""
-    bases = {view: fit_basis(values, seed) for view, values in summaries.items()}
-    fits = {view: fit_heads(bases[view](values), labels, seed) for view, values in summaries.items()}
-    weights = fusion_weights({view: unseen for view, (_, unseen) in fits.items()}, labels)
+    """A model for each view of the same tracks: a new one, or that of `start` fine-tuned."""
+    bases, heads, unseen = {}, {}, {}
+    for view, values in summaries.items():
+        bases[view] = start[view].basis if start else fit_basis(values, seed)
+        given = bases[view](values), labels, seed
+        heads[view], unseen[view] = _refit_heads(*given, start[view].heads) if start else fit_heads(*given)
+    weights = fusion_weights(unseen, labels)
     return {
-        view: ContentModel(bases[view], fits[view][0], np.asarray(weights[view], np.float32)) for view in fits
+        view: ContentModel(bases[view], heads[view], np.asarray(weights[view], np.float32)) for view in heads
     }

@@ -13,6 +13,7 @@ HOP = 50
 """Both in frames of 10 ms."""
 
 DESCRIPTORS = 65
+_MAX_SECONDS = 1200  # of a file that is analysed whole
 _PITCH = 6  # the first descriptors: F0, voicing, two of jitter, shimmer and harmonics-to-noise ratio
 
 
@@ -79,12 +80,18 @@ def windows(audio: Audio) -> np.ndarray:
     return _statistics(frames, range(0, len(frames) - WINDOW + 1, HOP))
 
 
-def published_windows(stereo: np.ndarray, rate: int) -> np.ndarray:
-    """`windows` with the settings of the paper's authors, which no model here uses.
+def published_windows(path: Path) -> np.ndarray:
+    """`windows` of a whole file, with the settings of the paper's authors, which no model here uses.
 
     They are: the file's own rate and level, 16-bit samples, (L + R) / 2, openSMILE's own deltas, and
     shorter windows at the end.
     """
+    from tarab.features.decode import open_file
+
+    with open_file(path) as recording:
+        rate, stereo = recording.rate, recording.read(0, _MAX_SECONDS + 1, recording.rate)
+    if stereo.shape[1] > _MAX_SECONDS * rate:
+        raise AudioError(f"it is over {_MAX_SECONDS // 60} minutes long")
     rounded = np.round(stereo * 32768).clip(-32768, 32767) / 32767
     frames, _ = _frames(Audio(rounded.mean(axis=0), rate))
     return _statistics(frames, range(0, len(frames), HOP))

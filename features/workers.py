@@ -12,7 +12,7 @@ TIMEOUT = 120.0
 """Seconds for one step on one file. An ordinary file takes a quarter of a second."""
 
 _IDLE = 20  # seconds after which a worker ends, also when its parent was killed
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ class Workers:
 
     def run(self, function: Callable[..., T], *arguments: Any) -> T:
         """Call `function` in a free worker, and wait for it. Any thread may call this."""
-        worker = self._free.get() or ProcessPoolExecutor(1, timeout=_IDLE, env=_ONE_THREAD)
+        worker = self._free.get() or ProcessPoolExecutor(1, timeout=_IDLE, env=ONE_THREAD)
         try:
             return worker.submit(function, *arguments).result(self._timeout)
         except (BrokenProcessPool, TimeoutError) as error:

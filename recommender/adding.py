@@ -19,7 +19,7 @@ from tarab.recommender.store.analyses import File
 from tarab.recommender.store.answers import BLIND, Answer
 from tarab.recommender.store.database import Database
 from tarab.recommender.track import Track
-from tarab.text import one_line, path_text
+from tarab.text import one_line
 
 MAX_ITEMS = 2_000_000
 
@@ -32,8 +32,10 @@ class Outcome:
     failed: list[Failure]
 
     def row(self) -> dict[str, Any]:
-        failed = [{"path": path_text(failure.path), "reason": failure.reason} for failure in self.failed]
-        return {"added": self.added, "unchanged": self.unchanged, "failed": failed}
+        return {"added": self.added, "unchanged": self.unchanged, "failed": [f.row() for f in self.failed]}
+
+    def __str__(self) -> str:
+        return f"{self.added:,} added, {self.unchanged:,} unchanged, {len(self.failed):,} failed."
 
 
 class _Tracks:

@@ -28,6 +28,10 @@ class Jobs:
     def all(self) -> list[Job]:
         return list(self._jobs.values())
 
+    @property
+    def busy(self) -> bool:
+        return any(job.running for job in self.all())
+
     def get(self, title: str) -> Job | None:
         return self._jobs.get(title)
 

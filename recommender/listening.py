@@ -50,6 +50,16 @@ class Record:
         return [offer for offer in self.recommended if offer.time == self.recommended[-1].time]
 
     @property
+    def due(self) -> bool:
+        """Whether a round has been completed since the last recommendations."""
+        last = self.recommended[-1].time if self.recommended else -np.inf
+        return len(self.ratings) // ROUND > sum(answer.time <= last for answer in self.ratings) // ROUND
+
+    def feedback(self, offer: Offer) -> Answer | None:
+        later = (a for a in reversed(self.answers) if a.track == offer.track and a.time >= offer.time)
+        return next(later, None)
+
+    @property
     def preferences(self) -> Mapping[str, Any]:
         return self.listener.preferences if self.listener else {}
 
@@ -106,6 +116,12 @@ class Listening:
     def tracks(self) -> list[Prediction]:
         """The whole library, as this listener's model hears it."""
         return self._model(self.record()).everything()
+
+    def predict(self, tracks: Sequence[str]) -> list[Prediction]:
+        """Some tracks, by id or path, as this listener's model hears them."""
+        found, model = list(map(self._find, tracks)), self._model(self.record())
+        rows = np.array([model.catalogue.index[track.id] for track in found], int)
+        return list(map(Prediction, found, model.predict(rows)))
 
     def ask(self, n: int = 1, *, strategy: str | None = None, balanced: bool = True) -> list[Question]:
         """The next questions. Until an answer or a skip, they stay the same."""

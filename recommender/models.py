@@ -29,6 +29,12 @@ COMMITTEES = ("adaptive", "paper")
 _PAPER_BATCH = 10  # answers between updates on the paper's platform
 
 
+def check_committee(name: str) -> str:
+    if name not in COMMITTEES:
+        raise TarabError(f"There is no committee called {name!r}; choose from {', '.join(COMMITTEES)}.")
+    return name
+
+
 @dataclass(frozen=True)
 class Model:
     """One listener's committee, taught."""
@@ -72,10 +78,6 @@ class Models:
 
     def of(self, listener: int | None, history: Sequence[Answer], committee: str) -> Model:
         """The model of a listener with these answers. They are no part of their own crowd."""
-        if committee not in COMMITTEES:
-            raise TarabError(
-                f"There is no committee called {committee!r}; choose from {', '.join(COMMITTEES)}."
-            )
         catalogue = self.catalogue()
         with self._database.read() as connection:
             crowd, design = self._prior(catalogue, listener, answers.revision(connection, without=listener))
@@ -83,7 +85,7 @@ class Models:
         pairs = [(catalogue.index[track], label) for track, label in latest.items()]
         tracks, classes = np.array(pairs, int).reshape(-1, 2).T
         members: Committee
-        if committee == "paper":
+        if check_committee(committee) == "paper":
             from tarab.active.paper import Paper
 
             members = Paper(self._windows(catalogue))

@@ -15,12 +15,14 @@ MUZIEKWEB_ID = re.compile(r"([A-Z]{2,3}[0-9]{4,6})-[0-9]{4}")
 
 @dataclass(frozen=True)
 class Embed:
-    """Both addresses are https."""
+    """Every address is https."""
 
     url: str
     link: str
     """A plain page for when the embed fails."""
     height: int
+    blind_url: str | None = None
+    """The embed without its title, if the player has one."""
 
 
 class Player(Protocol):
@@ -60,8 +62,12 @@ def installed() -> tuple[Player, ...]:
     return tuple(sorted(players, key=lambda player: (player.name != Spotify.name, player.name)))
 
 
+def _secure(embed: Embed) -> bool:
+    return all(url.startswith("https://") for url in (embed.url, embed.link, embed.blind_url or embed.url))
+
+
 def embeds_for(track: Track, players: Sequence[Player]) -> list[tuple[Player, Embed]]:
     offered = (
         (player, player.embed(track.ids[player.name])) for player in players if player.name in track.ids
     )
-    return [(player, embed) for player, embed in offered if embed and embed.url.startswith("https://")]
+    return [(player, embed) for player, embed in offered if embed and _secure(embed)]

@@ -17,7 +17,7 @@ class Progress:
         self.done = 0
         self.total: int | None = None
         self.failures: list[Failure] = []
-        self._first = 0.0
+        self._first = 0.0, 0
 
     def changed(self) -> None:
         """Called after each step."""
@@ -26,10 +26,11 @@ class Progress:
         self.stage, self.done, self.total = stage, 0, total
         self.changed()
 
-    def advance(self) -> None:
-        if not self.done:  # the first step pays for loading, which says nothing of the rest
-            self._first = time.monotonic()
-        self.done += 1
+    def advance(self, to: int | None = None) -> None:
+        """By one step, or `to` a later one where work resumes."""
+        first, self.done = not self.done, to or self.done + 1
+        if first:  # it pays for loading, which says nothing of the rest
+            self._first = time.monotonic(), self.done
         self.changed()
 
     def fail(self, failure: Failure) -> None:
@@ -48,9 +49,10 @@ class Progress:
         if not total:
             return f"{self.stage}: {done:,}" if done else self.stage
         text = f"{self.stage}: {done:,} of {total:,}"
-        if done < 3:
+        began, before = self._first
+        if done < before + 2:
             return text
-        left = (time.monotonic() - self._first) / (done - 1) * (total - done)
+        left = (time.monotonic() - began) / (done - before) * (total - done)
         amount = (
             f"{left:.0f} s"
             if left < 90

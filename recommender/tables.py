@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from tarab.errors import TarabError
-from tarab.files import replacing
+from tarab.files import write_file
 
 MAX_BYTES = 200_000_000
 _PREAMBLE = 30  # rows that may stand above the header
@@ -94,13 +94,15 @@ def _header(rows: Iterator[Sequence[str]], fits: Callable[[set[str]], bool]) -> 
     return None
 
 
-def _rows(path: Path, rows: Iterator[Sequence[str]], start: int, names: list[str]) -> Iterator[Row]:
+def _rows(
+    path: Path, rows: Iterator[Sequence[str]], start: int, names: list[str], ragged: bool
+) -> Iterator[Row]:
     if twice := [name for name in names if name and names.count(name) > 1]:
         raise TarabError(f"{path.name} has two columns called {twice[0]}; rename or delete one.")
     width = max(number for number, name in enumerate(names, 1) if name)
     for line, cells in enumerate(rows, start + 1):
         cleaned = [_clean(cell) for cell in cells]
-        if any(cleaned[width:]):
+        if any(cleaned[width:]) and not ragged:
             raise TarabError(
                 f"{path.name}, row {line}: it has more cells than the header; quote those with separators."
             )
@@ -108,14 +110,17 @@ def _rows(path: Path, rows: Iterator[Sequence[str]], start: int, names: list[str
             yield Row(path, line, dict(itertools.zip_longest(names[:width], cleaned[:width], fillvalue="")))
 
 
-def read_table(path: Path, *choices: Sequence[str]) -> list[Row]:
-    """The rows of a CSV or XLSX file under the first header that has all columns of one of `choices`."""
+def read_table(path: Path, *choices: Sequence[str], ragged: bool = False) -> list[Row]:
+    """The rows of a CSV or XLSX file under the first header that has all columns of one of `choices`.
+
+    Cells beyond the header's are an error, unless the table is known to be `ragged`.
+    """
     try:
         if path.stat().st_size > MAX_BYTES:
             raise TarabError(f"{path} is over {MAX_BYTES // 10**6} MB; split it.")
         for rows in _readings(path):
             if header := _header(rows, lambda names: any(names.issuperset(choice) for choice in choices)):
-                return list(_rows(path, rows, *header))
+                return list(_rows(path, rows, *header, ragged))
     except OSError as error:
         raise TarabError(f"{path} can't be read ({error.strerror}); check the path.") from error
     except UnicodeDecodeError as error:
@@ -140,5 +145,4 @@ def csv_bytes(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> byte
 
 
 def write_table(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
-    with replacing(path) as file:
-        file.write_bytes(csv_bytes(columns, rows))
+    write_file(path, csv_bytes(columns, rows))

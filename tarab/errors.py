@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from tarab.text import path_text
+
 
 class TarabError(Exception):
     """An expected failure. Its message is one sentence, with the cause and the remedy."""
@@ -22,3 +24,6 @@ class Failure:
 
     path: Path | str
     reason: str
+
+    def row(self) -> dict[str, str]:
+        return {"path": path_text(self.path), "reason": self.reason}

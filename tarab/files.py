@@ -5,14 +5,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from tarab.errors import TarabError
+
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """A temporary path beside `target`, which takes its place if the block ends well."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    temporary = target.with_name(f".{uuid.uuid4().hex}{target.suffix}")
+    temporary = target.parent / f".{uuid.uuid4().hex}{target.suffix}"
     try:
-        yield temporary
-        temporary.replace(target)
-    finally:
-        temporary.unlink(missing_ok=True)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield temporary
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        problem = f"{target} can't be written ({error.strerror or error})"
+        raise TarabError(f"{problem}; check the path and the free space.") from error
+
+
+def write_file(target: Path, data: bytes) -> None:
+    with replacing(target) as file:
+        file.write_bytes(data)

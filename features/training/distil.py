@@ -26,12 +26,15 @@ from tarab.features.training.state import SafeState
 class Recipe:
     """An epoch is `steps` batches on each device, and ends by saving the state."""
 
-    epochs: int = 100
+    epochs: int = 200
     steps: int = 100
     batch: int = 128
     learning_rate: float = 5e-3
     weight_decay: float = 0.1
     seed: int = 0
+
+
+FINE_TUNING = Recipe(epochs=10, learning_rate=1e-3)
 
 
 class Distillation(lightning.LightningModule):
@@ -109,4 +112,17 @@ def distil(
     )
     steps: DataLoader[int] = DataLoader(range(recipe.steps))  # type: ignore[arg-type]
     trainer.fit(module, steps, ckpt_path=state if state.exists() else None)
+    if not trainer.is_global_zero:  # Lightning started the whole command again for each further device
+        raise SystemExit
     return module.network.eval()
+
+
+@torch.inference_mode()
+def fidelity(network: Network, corpus: Corpus) -> float:
+    """The share of the variance of the teacher's embedding, patch by patch, that the network reproduces."""
+    batches = (corpus.take(rows)[0] for rows in torch.arange(len(corpus)).split(128))
+    found, wanted = (
+        torch.cat([network.cpu()(batch) for batch in batches]),
+        corpus.targets[:, :EMBEDDING].float(),
+    )
+    return float(1 - (found - wanted).square().mean() / wanted.var(0).mean())

@@ -27,6 +27,11 @@ def audio_files(folder: Path) -> Iterator[Path | Failure]:
     yield from (Failure(Path(error.filename), f"it can't be read ({error.strerror})") for error in errors)
 
 
+def files_by_name(folder: Path) -> dict[str, Path]:
+    """The audio under a folder, by its name in capitals and without a suffix."""
+    return {path.stem.upper(): path for path in audio_files(folder) if isinstance(path, Path)}
+
+
 class Folder:
     """A folder with all below it, or one file."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tarab.errors import TarabError
-from tarab.files import replacing
+from tarab.files import write_file
 from tarab.recommender.sources import Item, Request
 from tarab.recommender.track import PRACTICE
 
@@ -25,7 +25,6 @@ class Practice:
                 from tarab.features.encode import encode
                 from tarab.recommender.synthesis import composer, instruments
 
-                with replacing(path) as file:
-                    samples = composer.render(composer.draw_cues(number), seed=number)
-                    file.write_bytes(encode(samples, instruments.RATE))
+                samples = composer.render(composer.draw_cues(number), seed=number)
+                write_file(path, encode(samples, instruments.RATE))
             yield Item(path, title=f"Practice piece {number + 1}", artist="Tarab's synthesiser (synthetic)")

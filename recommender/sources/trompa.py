@@ -100,16 +100,15 @@ def _vote(note: dict[str, Any]) -> Vote:
     return Vote(str(note["userId"]), str(note["externalID"]), quadrant, float(note["timestamp"]), emotion)
 
 
-def read_votes(folder: Path) -> tuple[list[Vote], dict[str, str]]:
-    """The annotations of the folder's latest export, oldest first, and each participant's mother tongue."""
+def read_votes(folder: Path) -> list[Vote]:
+    """The annotations of the folder's latest export, oldest first."""
     if not (export := max(folder.glob("data_*.json"), key=_date, default=None)):
         raise TarabError(f"{folder} holds no data_DD_MM_YYYY.json; name the folder of a TROMPA-MER export.")
     if export.stat().st_size > MAX_BYTES:
         raise TarabError(f"{export} is over {MAX_BYTES // 10**6} MB; use a smaller export.")
     try:
         data = json.loads(export.read_bytes())
-        languages = {str(user["id"]): user.get("motherLanguage") or "" for user in data.get("users", [])}
-        return sorted(map(_vote, data["annotations"]), key=lambda vote: vote.time), languages
+        return sorted(map(_vote, data["annotations"]), key=lambda vote: vote.time)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise TarabError(
             f"{export} is not a whole TROMPA-MER export ({error!r}); download it again."
@@ -141,4 +140,4 @@ class Trompa:
         folder = request.origin or download(request.config)
         items = read_items(folder)
         yield from attach(items, request.audio) if request.audio else items
-        yield from read_votes(folder)[0]
+        yield from read_votes(folder)

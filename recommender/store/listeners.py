@@ -53,13 +53,13 @@ def ensure(connection: sa.Connection, names: Iterable[str], origin: str = LOCAL)
     """Each name's id. A new name makes a listener."""
     keys = {name: name_key(name) for name in names}
     query = sa.select(_table.c.key, _table.c.id).where(_table.c.origin == origin)
-    known = {key: number for key, number in connection.execute(query)}
+    known = dict(connection.execute(query).tuples().all())
     if new := [name for name, key in keys.items() if key not in known]:
         rows = [
             {"origin": origin, "key": keys[name], "name": one_line(name), "preferences": {}} for name in new
         ]
         put(connection, _table, rows, replace=False)
-        known = {key: number for key, number in connection.execute(query)}
+        known = dict(connection.execute(query).tuples().all())
     return {name: known[key] for name, key in keys.items()}
 
 
