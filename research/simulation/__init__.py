@@ -1,0 +1,45 @@
+"""The personalisation experiment: recorded listeners, replayed through the app's committees."""
+
+from collections.abc import Sequence
+
+from tarab.active import strategies
+from tarab.active.settings import Settings
+from tarab.recommender.config import Config
+from tarab.recommender.progress import Progress
+from tarab.research.datasets import Dataset
+from tarab.research.report import Report
+from tarab.research.simulation.protocol import PAPER_SCHEDULES, Protocol, Schedule, arms_of
+from tarab.research.simulation.runner import run
+from tarab.research.simulation.sections import sections
+from tarab.research.study import prepare
+
+__all__ = ["PAPER_SCHEDULES", "Protocol", "Schedule", "simulate"]
+
+
+def simulate(
+    dataset: Dataset,
+    *,
+    committees: Sequence[str] = ("adaptive",),
+    strategy: Sequence[str] = (strategies.DEFAULT,),
+    crowd: Sequence[bool] = (True, False),
+    schedules: Sequence[Schedule] = (Schedule(),),
+    views: Sequence[str] = (),
+    protocol: Protocol | None = None,
+    config: Config | None = None,
+    progress: Progress | None = None,
+) -> Report:
+    """Run every combination of the first four options on the same splits."""
+    protocol, config, progress = (
+        protocol or Protocol(),
+        config or Config.from_environment(),
+        progress or Progress(),
+    )
+    arms = arms_of(committees, strategy, crowd, schedules)
+    protocol.listeners(dataset)  # fails before any audio is analysed
+    study = prepare(dataset, views, config, progress, windows="paper" in committees)
+    results = run(study, arms, protocol, Settings(), config.home / "studies" / "replays", progress)
+    progress.start("Summarising")
+    listeners = protocol.listeners(study.dataset)
+    found = sections(results, study.dataset, listeners)
+    title = f"Personalisation on {dataset.name}"
+    return Report.on(study, title, found, listeners=len(listeners), **vars(protocol))

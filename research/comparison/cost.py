@@ -1,0 +1,29 @@
+"""What each extractor costs on this machine."""
+
+import time
+
+import pandas as pd
+
+from tarab.features import excerpt
+from tarab.features.decode import open_file
+from tarab.research.study import Study
+
+_CLIPS = 4
+
+
+def cost(study: Study) -> pd.DataFrame:
+    if not study.extractors:
+        return pd.DataFrame()
+    clips = []
+    for path in filter(None, (entry.path for entry in study.dataset.entries[:_CLIPS])):
+        with open_file(path) as recording:
+            clips.append(excerpt.choose(recording)[1])
+    rows = []
+    for view, extractor in study.extractors.items():
+        extractor.windows(clips)  # loads its weights and kernels
+        wall, cpu = time.perf_counter(), time.process_time()
+        extractor.windows(clips)
+        taken = {"seconds": time.perf_counter() - wall, "cpu_seconds": time.process_time() - cpu}
+        each = {f"{name}_a_clip": seconds / len(clips) for name, seconds in taken.items()}
+        rows.append({"view": view, "values": study.summaries[view].shape[1], **each})
+    return pd.DataFrame(rows)

@@ -1,0 +1,52 @@
+"""How much of each group of openSMILE's descriptors another view already holds."""
+
+import re
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import RidgeCV
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+
+from tarab.active.content import squash
+from tarab.active.fitting import PENALTIES, assign_folds, fit_basis
+from tarab.features import smile
+from tarab.features.extractors import OpenSmile
+from tarab.research.metrics import r_squared
+from tarab.research.study import Study
+
+GROUPS = {
+    "pitch and voicing": r"F0final|voicing",
+    "jitter, shimmer and noise": r"jitter|shimmer|logHNR",
+    "loudness and energy": r"audspec_length|audspecRasta_length|pcm_RMS|pcm_fftMag_fband",
+    "auditory bands": r"audSpec_Rfilt",
+    "spectral shape": r"pcm_zcr|pcm_fftMag_(spectral|psy)",
+    "MFCC": r"(pcm_fftMag_)?mfcc",
+}
+
+
+def group_of(column: str) -> str:
+    return next(group for group, pattern in GROUPS.items() if re.match(pattern, column))
+
+
+def explained(study: Study, seed: int) -> pd.DataFrame:
+    if OpenSmile.name not in study.summaries:
+        return pd.DataFrame()
+    columns = np.array(smile.columns())
+    means = study.summaries[OpenSmile.name][:, : len(columns)]
+    # Over a whole excerpt a delta's mean is next to zero, whatever the music.
+    kept = (means.std(axis=0) > 0) & ~np.char.endswith(columns, "_de_amean")
+    targets = squash(means[:, kept], means[:, kept].mean(axis=0), means[:, kept].std(axis=0))
+    groups, folds = np.array(list(map(group_of, columns[kept]))), assign_folds(study.dataset.groups, seed)
+    rows = []
+    for view, values in study.summaries.items():
+        if view != OpenSmile.name:
+            model, coordinates = RidgeCV(PENALTIES, alpha_per_target=True), fit_basis(values, seed)(values)
+            scores = r_squared(
+                targets.T, cross_val_predict(model, coordinates, targets, cv=PredefinedSplit(folds)).T
+            )
+            rows += [
+                {"view": view, "group": group, "features": int(inside.sum()), "r2": scores[inside].mean()}
+                for group in GROUPS
+                if (inside := groups == group).any()
+            ]
+    return pd.DataFrame(rows)

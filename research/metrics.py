@@ -1,0 +1,70 @@
+"""Scores, over the last axis of tracks and any axes before it, and intervals for them."""
+
+import numpy as np
+
+from tarab.active.quadrants import CLASSES
+
+RESAMPLES = 2000
+_BINS = 10
+
+
+def weighted_f1(truth: np.ndarray, predicted: np.ndarray, weights: np.ndarray | float = 1.0) -> np.ndarray:
+    """Each quadrant's F1, weighted by how often it is the truth. `weights` repeat or drop tracks."""
+    counted = np.asarray(weights)[..., None]
+    real, said = (truth[..., None] == CLASSES) * counted, predicted[..., None] == CLASSES
+    support = real.sum(axis=-2)
+    scores = 2 * (real * said).sum(axis=-2) / np.maximum(support + (said * counted).sum(axis=-2), 1e-12)
+    return (support * scores).sum(axis=-1) / support.sum(axis=-1)
+
+
+def log_loss(truth: np.ndarray, chances: np.ndarray) -> np.ndarray:
+    right = (chances * (truth[..., None] == CLASSES)).sum(axis=-1)
+    return -np.log(np.maximum(right, 1e-7)).mean(axis=-1)
+
+
+def reliability(truth: np.ndarray, chances: np.ndarray) -> np.ndarray:
+    """(3, 10): for each tenth of confidence in the likeliest quadrant, the count, confidence and hits."""
+    confidence, hit = chances.max(axis=-1).ravel(), (chances.argmax(axis=-1) == truth).ravel()
+    bins = np.minimum((confidence * _BINS).astype(int), _BINS - 1)
+    return np.stack([np.bincount(bins, weights, _BINS) for weights in (None, confidence, hit)])
+
+
+def calibration_error(sums: np.ndarray) -> np.ndarray:
+    """The expected calibration error of (..., 3, 10) sums from `reliability`."""
+    return np.abs(sums[..., 1, :] - sums[..., 2, :]).sum(axis=-1) / sums[..., 0, :].sum(axis=-1)
+
+
+def _mean(values: np.ndarray, weights: np.ndarray | float) -> np.ndarray:
+    counted = weights * np.ones_like(values)
+    return (counted * values).sum(axis=-1, keepdims=True) / counted.sum(axis=-1, keepdims=True)
+
+
+def r_squared(truth: np.ndarray, predicted: np.ndarray, weights: np.ndarray | float = 1.0) -> np.ndarray:
+    spread = _mean(np.square(truth - _mean(truth, weights)), weights)
+    return 1 - (_mean(np.square(truth - predicted), weights) / np.where(spread > 0, spread, np.nan))[..., 0]
+
+
+def concordance(truth: np.ndarray, predicted: np.ndarray, weights: np.ndarray | float = 1.0) -> np.ndarray:
+    """Lin's concordance correlation coefficient."""
+    error = _mean(np.square(truth - predicted), weights)
+    together = _mean((truth - _mean(truth, weights)) * (predicted - _mean(predicted, weights)), weights)
+    return (2 * together / np.maximum(error + 2 * together, 1e-12))[..., 0]
+
+
+def resample(count: int, seed: int = 0) -> np.ndarray:
+    """(RESAMPLES, count): how often each unit is drawn. One seed gives one draw, which pairs intervals."""
+    return np.random.default_rng(seed).multinomial(count, np.full(count, 1 / count), RESAMPLES)
+
+
+def interval(resampled: np.ndarray) -> tuple[float, float]:
+    """The central 95% of the values that are defined."""
+    defined = resampled[np.isfinite(resampled)]
+    low, high = np.percentile(defined, [2.5, 97.5]) if len(defined) else (np.nan, np.nan)
+    return float(low), float(high)
+
+
+def mean_interval(values: np.ndarray) -> tuple[float, float, float]:
+    """The mean over listeners, and its interval from resampling them. NaN marks one without a value."""
+    if not len(values := values[np.isfinite(values)]):
+        return np.nan, np.nan, np.nan
+    return float(values.mean()), *interval(resample(len(values)) @ values / len(values))

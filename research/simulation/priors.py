@@ -1,0 +1,83 @@
+"""What the committees know before a replayed listener's first answer. It never includes that listener."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tarab.active.correction import Design
+from tarab.active.crowd import Crowd
+from tarab.active.fitting import FOLDS, Labels, fit_basis, fit_heads, fusion_weights
+from tarab.active.pool import COORDINATES, Pool, View
+from tarab.active.settings import Settings
+from tarab.research.study import Study
+
+if TYPE_CHECKING:
+    from tarab.active.paper import Windows
+
+TRACK_FOLDS = 10
+
+
+def coordinates_of(study: Study) -> dict[str, np.ndarray]:
+    """Every track in each view's basis, which is made of features alone."""
+    return {view: fit_basis(values)(values) for view, values in study.summaries.items()}
+
+
+def cross_fit(
+    coordinates: Mapping[str, np.ndarray], folds: np.ndarray, rated: np.ndarray, labels: Labels
+) -> Pool:
+    """Each track's priors come from heads that saw no label of its fold."""
+    size = len(folds)
+    priors = {view: np.empty((FOLDS, size, 4), np.float32) for view in coordinates}
+    shares = []
+    for fold in np.unique(folds):
+        seen, unseen = folds[rated] != fold, {}
+        for view, values in coordinates.items():
+            heads, unseen[view] = fit_heads(values[rated[seen]], labels[seen])
+            priors[view][:, folds == fold] = heads.classify(heads.regress(values[folds == fold]))
+        shares.append(list(fusion_weights(unseen, labels[seen]).values()))
+    views = {
+        view: View(np.arange(size), priors[view], values[:, :COORDINATES], weight)
+        for (view, values), weight in zip(coordinates.items(), np.mean(shares, axis=0).tolist(), strict=True)
+    }
+    return Pool(size, views)
+
+
+@dataclass(frozen=True)
+class Priors:
+    study: Study
+    coordinates: Mapping[str, np.ndarray]
+    listener: int
+
+    @cached_property
+    def crowd(self) -> Crowd:
+        crowd = self.study.dataset.crowd
+        return crowd[crowd.raters != self.listener]
+
+    @cached_property
+    def _labels(self) -> tuple[np.ndarray, Labels]:
+        return self.study.dataset.labels(without=self.listener)
+
+    @cached_property
+    def pool(self) -> Pool:
+        """Folds are fixed by artist, so a test track is as new to the prior as unrated music is."""
+        groups = self.study.dataset.groups
+        folds = np.random.default_rng(0).permutation(groups.max() + 1)[groups] % TRACK_FOLDS
+        return cross_fit(self.coordinates, folds, *self._labels)
+
+    def design(self, crowd: bool, settings: Settings) -> Design:
+        return Design.of(self.pool, self.crowd if crowd else Crowd.nobody(), settings)
+
+    def windows(self, tracks: np.ndarray, held_out: np.ndarray) -> dict[str, "Windows"]:
+        """The `paper` committee's start for judging `tracks`, pre-trained on all but `held_out`."""
+        from tarab.active.paper import Windows
+        from tarab.active.pretraining import pretrain
+
+        rated, labels = self._labels
+        seen, views = ~np.isin(rated, held_out), {}
+        for view, windows in self.study.windows.items():
+            models = pretrain([windows[row] for row in rated[seen]], labels.counts[seen], labels.groups[seen])
+            views[view] = Windows(len(windows), tracks, [windows[row] for row in tracks], models)
+        return views

@@ -1,0 +1,90 @@
+"""Replaying one recorded listener through the committees that the app uses."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from tarab.active.adaptive import Adaptive
+from tarab.active.committee import Committee
+from tarab.active.settings import Settings
+from tarab.research.metrics import weighted_f1
+from tarab.research.simulation.priors import Priors
+from tarab.research.simulation.protocol import Arm, Protocol
+
+
+@dataclass(frozen=True)
+class Replay:
+    """One listener under one arm. The first axis is the seed; rounds count from 0, before any answer."""
+
+    tracks: np.ndarray
+    """(seeds, test tracks)"""
+    truth: np.ndarray
+    asked: np.ndarray
+    """(seeds, questions), in order."""
+    chances: np.ndarray
+    """(seeds, rounds, test tracks, 4): the consensus."""
+    member_f1: np.ndarray
+    """(seeds, rounds, members)"""
+    families: np.ndarray
+    folds: np.ndarray
+    """Of each member, so without the axis of seeds."""
+
+
+def _play(
+    committee: Committee,
+    arm: Arm,
+    left: np.ndarray,
+    test: np.ndarray,
+    said: np.ndarray,
+    counts: np.ndarray,
+    key: list[int],
+) -> tuple[np.ndarray, np.ndarray]:
+    """The questions, and the votes on the test tracks after each round. `said` holds no test answer."""
+    schedule, asked, votes = arm.schedule, np.zeros(0, int), [committee.vote_proba(test)]
+    for _ in range(schedule.e):
+        if len(left):  # a listener whose tracks run out keeps their last model
+            rows, chosen = committee.query(
+                left,
+                strategy=arm.strategy,
+                counts=counts[left],
+                n=schedule.q,
+                seed=key,
+                balanced=schedule.balanced,
+                answered=len(asked),
+            )
+            committee.learn(chosen, said[chosen])
+            asked, left = np.concatenate([asked, chosen]), np.delete(left, rows)
+        votes.append(committee.vote_proba(test))
+    return asked, np.stack(votes)
+
+
+def replay(priors: Priors, arms: Sequence[Arm], protocol: Protocol, settings: Settings) -> Iterator[Replay]:
+    """One for each arm, in their order."""
+    dataset, size = priors.study.dataset, len(priors.study.dataset.entries)
+    tracks, classes = protocol.answers(dataset, priors.listener)
+    counts = priors.crowd.counts(size)
+    design = cache(lambda crowd: priors.design(crowd, settings))
+    windows = cache(lambda held_out: priors.windows(tracks, np.array(held_out, int)))
+
+    def committee_for(arm: Arm, test: np.ndarray) -> Committee:
+        if arm.committee == "adaptive":
+            return Adaptive(priors.pool, design(arm.crowd))
+        from tarab.active.paper import Paper
+
+        return Paper(windows(() if arm.crowd else tuple(test)))
+
+    for arm in arms:
+        seeds = []
+        for key in protocol.keys(dataset.listeners[priors.listener]):
+            train, test = protocol.split(len(tracks), key)
+            said = np.full(size, -1)
+            said[tracks[train]] = classes[train]
+            committee = committee_for(arm, tracks[test])
+            asked, votes = _play(committee, arm, tracks[train], tracks[test], said, counts, key)
+            chances = np.stack([committee.consensus(one) for one in votes]).astype(np.float32)
+            member_f1 = weighted_f1(classes[test], votes.argmax(axis=-1).transpose(0, 2, 1))
+            seeds.append((tracks[test], classes[test], asked, chances, member_f1))
+        members = zip(*((seat.family, seat.fold) for seat in committee.seats), strict=True)
+        yield Replay(*map(np.array, (*zip(*seeds, strict=True), *members)))

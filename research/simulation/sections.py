@@ -1,0 +1,91 @@
+"""The parts of a simulation's report, each with its method."""
+
+from tarab.research.datasets import Dataset
+from tarab.research.figures import lines
+from tarab.research.report import Section
+from tarab.research.simulation import curves, paper_analysis
+from tarab.research.simulation.paper_analysis import SETTING
+
+
+def _consensus(results: curves.Results, dataset: Dataset) -> list[Section]:
+    return [
+        Section(
+            "curves",
+            "Learning curves",
+            "The committee's weighted F1 on each listener's test tracks, as the mean over seeds and listeners. "
+            "Intervals are 95% and resample listeners. With crowd false, the model uses no other listener's "
+            "answer about a test track. top_pick is how often the test track likeliest to be a quadrant is one "
+            "that the listener put there.",
+            curves.curves(results),
+            lines("answers", "f1", ["strategy"], SETTING),
+        ),
+        Section(
+            "against_random",
+            "Each strategy against random questions",
+            "The gain in F1 over rand on the same splits.",
+            curves.against_random(results),
+            lines("answers", "f1_gain", ["strategy"], SETTING),
+        ),
+        Section(
+            "regions",
+            "What answers add, by region",
+            "Gains are over the model before any answer. A split holds few test tracks of a region, so each "
+            "listener's are pooled over the seeds.",
+            curves.by_region(results, dataset.regions),
+            lines("answers", "top_pick_gain", ["strategy"], [*SETTING, "region"]),
+        ),
+        Section(
+            "calibration",
+            "Calibration",
+            "After the last round: how often the likeliest quadrant is right, by tenths of its probability.",
+            curves.calibration(results),
+            lines("confidence", "accuracy", ["strategy"], SETTING, diagonal=True),
+        ),
+    ]
+
+
+def _members(results: curves.Results, dataset: Dataset, listeners: list[int]) -> list[Section]:
+    scores = paper_analysis.member_scores(results)
+    return [
+        Section(
+            "families",
+            "Single models, by family",
+            "paper_low and paper_high take the five models of a listener as independent, as the paper does. "
+            "f1_low and f1_high resample listeners, and are drawn.",
+            paper_analysis.families(scores),
+            lines("answers", "f1", ["strategy"], [*SETTING, "family"]),
+        ),
+        Section(
+            "t_tests",
+            "Pairwise t-tests after the last round",
+            "Paired and one-sided, over models. p_bonferroni corrects for every ordered pair; the paper's "
+            "threshold is 0.05 over the number of strategies. The interval resamples listeners.",
+            paper_analysis.t_tests(scores),
+        ),
+        Section(
+            "anova",
+            "Two-way ANOVA after the last round",
+            "F1 by strategy and cross-validation fold, for each family.",
+            paper_analysis.anova(scores),
+        ),
+        Section(
+            "tukey", "Tukey HSD after the last round", "Between strategies.", paper_analysis.tukey(scores)
+        ),
+        Section(
+            "personalised",
+            "Effectively personalised listeners",
+            "Those for whom the least-squares line through a family's F1 over the rounds rises.",
+            paper_analysis.personalised(scores),
+        ),
+        Section(
+            "agreement",
+            "Agreement, by how well listeners were personalised",
+            "Krippendorff's nominal alpha within each group. High: at least 10 in 12 of a listener's families "
+            "and strategies rose. Low: at most 4 in 12.",
+            paper_analysis.agreement(scores, dataset.crowd, listeners),
+        ),
+    ]
+
+
+def sections(results: curves.Results, dataset: Dataset, listeners: list[int]) -> list[Section]:
+    return [*_consensus(results, dataset), *_members(results, dataset, listeners)]
