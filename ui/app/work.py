@@ -1,0 +1,30 @@
+"""Showing the work behind the pages."""
+
+import streamlit as st
+
+from tarab.recommender.jobs import Job, Jobs
+from tarab.ui.app.text import plain
+
+
+def _bar(job: Job) -> None:
+    progress = job.progress
+    failed = f", {len(progress.failures):,} failed" if progress.failures else ""
+    share = min(1, progress.done / progress.total) if progress.total else 0
+    st.progress(float(share), plain(f"{job.title}. {progress.describe()}{failed}"))
+
+
+def status(jobs: Jobs) -> None:
+    """A bar for each job that runs, and one sentence for each that failed."""
+    watching = jobs.busy
+
+    @st.fragment(run_every=1 if watching else None)
+    def show() -> None:
+        if watching and not jobs.busy:
+            st.rerun()
+        for job in jobs.all():
+            if job.running:
+                _bar(job)
+            elif job.error:
+                st.caption(plain(job.error))
+
+    show()

@@ -1,0 +1,73 @@
+"""Results go to standard output, and progress and failures to standard error."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tarab.errors import Failure
+from tarab.recommender.progress import Progress
+from tarab.text import one_line
+
+if TYPE_CHECKING:
+    from tarab.recommender.library import Library
+
+_WIDTH = 40
+
+
+class _Shown(Progress):
+    def fail(self, failure: Failure) -> None:
+        from rich.console import Console
+
+        super().fail(failure)
+        Console(stderr=True).out(one_line(f"Skipped {failure.path}: {failure.reason}", 2000), highlight=False)
+
+
+@contextmanager
+def progress() -> Iterator[Progress]:
+    """One line that keeps itself current on a terminal. Failures are listed above it as they happen."""
+    from rich.console import Console
+    from rich.live import Live
+    from rich.text import Text
+
+    shown, console = _Shown(), Console(stderr=True)
+    if not console.is_terminal:
+        yield shown
+        return
+    with Live(console=console, get_renderable=lambda: Text(shown.describe()), transient=True):
+        yield shown
+
+
+def library() -> "Library":
+    """With features of today's versions."""
+    from tarab.recommender.library import Library
+
+    opened = Library()
+    with progress() as shown:
+        opened.refresh(shown)
+    return opened
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, allow_nan=False))
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Mapping[str, Any]], decimals: int = 2) -> None:
+    from rich.cells import cell_len, set_cell_size
+
+    def text(value: object) -> str:
+        return "" if value is None else f"{value:.{decimals}f}" if isinstance(value, float) else str(value)
+
+    lines = [list(columns), *([text(row.get(column)) for column in columns] for row in rows)]
+    widths = [max(map(cell_len, cells)) for cells in zip(*lines, strict=True)]
+    widths = [min(w, _WIDTH) if c in ("title", "artist") else w for c, w in zip(columns, widths, strict=True)]
+    click.echo("\n".join("  ".join(map(set_cell_size, cells, widths)).rstrip() for cells in lines))
+
+
+def print_tracks(rows: list[dict[str, Any]], as_json: bool, *columns: str) -> None:
+    if as_json:
+        print_json(rows)
+    elif rows:
+        print_table(("id", *columns, "title", "artist", "region"), rows)

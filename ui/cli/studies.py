@@ -1,0 +1,148 @@
+"""Commands over a dataset: train, compare and simulate."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tarab.errors import TarabError
+from tarab.ui.cli import options, output
+
+if TYPE_CHECKING:
+    from tarab.research.datasets import Dataset
+    from tarab.research.report import Report
+
+_DATASET = "DATASET is trompa, emomusic, survey, library, or a CSV or XLSX file of labels."
+
+
+def _out(default: str) -> Any:
+    return click.option(
+        "--out",
+        type=options.PATH,
+        default=default,
+        show_default=True,
+        metavar="DIR",
+        help="Where results go.",
+    )
+
+
+def _load(given: dict[str, Any]) -> "Dataset":
+    from tarab.research.datasets import load_dataset
+
+    return load_dataset(given["dataset"], origin=given["origin"], audio=given["audio"], scale=given["scale"])
+
+
+def _finish(report: "Report", given: dict[str, Any], columns: Sequence[str] = ()) -> None:
+    with output.progress() as progress:
+        progress.start("Writing the report")
+        page = report.write(given["out"])
+    if given["as_json"]:
+        output.print_json(report.json())
+        return
+    first = report.sections[0]
+    output.print_table(columns or list(first.table), first.rows(), decimals=3)
+    click.echo(f"\nThe full report is {page}.")
+
+
+@click.command(epilog=_DATASET)
+@options.dataset
+@_out("tarab-checkpoints")
+@click.option(
+    "--teacher", type=options.PATH, metavar="WHEEL", help="Train the encoder too, from musicnn's wheel."
+)
+@click.option(
+    "--unlabelled", type=options.PATH, multiple=True, metavar="DIR", help="More audio for the encoder."
+)
+@click.option("--epochs", type=click.IntRange(1), metavar="N", help="Of 12,800 patches on each device.")
+@click.option("--devices", type=click.IntRange(1), default=1, metavar="N", help="GPUs or processes.")
+@click.option("--strategy", default="auto", help="Lightning's, such as ddp.")
+@click.option("--fresh", is_flag=True, help="Start from nothing, and not from the checkpoints in use.")
+def train(teacher: Path | None, unlabelled: tuple[Path, ...], epochs: int | None, **given: Any) -> None:
+    """Fit checkpoints to a labelled dataset. Run it again to resume."""
+    from tarab.research import training
+
+    distillation = None
+    if teacher:
+        distillation = training.Distillation(teacher, unlabelled, epochs, given["devices"], given["strategy"])
+    elif unlabelled or epochs or given["devices"] > 1:
+        raise TarabError("--unlabelled, --epochs and --devices are for the encoder; add --teacher WHEEL.")
+    with output.progress() as progress:
+        report = training.train(
+            _load(given),
+            given["out"],
+            distillation=distillation,
+            fresh=given["fresh"],
+            seed=given["seed"],
+            command=["tarab", *sys.argv[1:]],
+            progress=progress,
+        )
+    _finish(report, given)
+
+
+@click.command(epilog=_DATASET)
+@options.dataset
+@_out("tarab-comparison")
+@options.views
+@click.option("--test-on", metavar="DATASET", help="Also train on the first dataset and test on this one.")
+@click.option("--test-from", type=options.PATH, metavar="DIR", help="--from for that dataset.")
+@click.option("--test-scale", type=(float, float), metavar="MIN MAX", help="--scale for that dataset.")
+def compare(views: tuple[str, ...], test_on: str | None, **given: Any) -> None:
+    """Compare views of the same music, and their fusion."""
+    from tarab.research import comparison
+    from tarab.research.datasets import load_dataset
+
+    other = load_dataset(test_on, origin=given["test_from"], scale=given["test_scale"]) if test_on else None
+    with output.progress() as progress:
+        report = comparison.compare(
+            _load(given), views=views, test_on=other, seed=given["seed"], progress=progress
+        )
+    _finish(report, given)
+
+
+@click.command(epilog=_DATASET)
+@options.dataset
+@_out("tarab-simulation")
+@options.views
+@click.option("--committee", "committees", multiple=True, help="adaptive or paper. Repeat for both.")
+@click.option("--strategy", "names", multiple=True, help="mc, hc, mix, rand or info. Repeat for more.")
+@click.option(
+    "--crowd/--content-only", default=None, help="Only with the crowd, or only without. By default both."
+)
+@click.option("-q", default=4, show_default=True, help="Questions a round.")
+@click.option("-e", default=15, show_default=True, help="Rounds.")
+@click.option(
+    "--balanced/--unbalanced", default=True, help="Take the quadrants in turn (the default), or not."
+)
+@click.option("--seeds", default=30, show_default=True, help="Splits of each listener's tracks.")
+@click.option("--min-answers", default=80, show_default=True, help="That a listener needs to be replayed.")
+@click.option("--test-share", default=0.15, show_default=True)
+@click.option(
+    "--without", multiple=True, metavar="REGION", help="Neither ask nor score these, such as choir."
+)
+@click.option("--preset", type=click.Choice(["paper"]), help="The paper's nine settings of q, e and balance.")
+def simulate(committees: tuple[str, ...], names: tuple[str, ...], crowd: bool | None, **given: Any) -> None:
+    """Replay recorded listeners, and measure what their answers add."""
+    from tarab.active.strategies import DEFAULT
+    from tarab.research import simulation
+
+    schedule = simulation.Schedule(given["q"], given["e"], given["balanced"])
+    if given["preset"] and schedule != simulation.Schedule():
+        raise TarabError("--preset sets q, e and the balance; leave those options out.")
+    fixed = {name: given[name] for name in ("seeds", "seed", "min_answers", "test_share", "without")}
+    with output.progress() as progress:
+        report = simulation.simulate(
+            _load(given),
+            committees=committees or ["adaptive"],
+            strategy=names or [DEFAULT],
+            crowd=(True, False) if crowd is None else [crowd],
+            schedules=simulation.PAPER_SCHEDULES if given["preset"] else [schedule],
+            views=given["views"],
+            protocol=simulation.Protocol(**fixed),
+            progress=progress,
+        )
+    _finish(report, given, ("committee", "strategy", "crowd", "q", "answers", "f1", "log_loss", "top_pick"))
+
+
+COMMANDS = train, compare, simulate
