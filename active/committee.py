@@ -34,7 +34,7 @@ class Member(Protocol):
         """(tracks, 4), NaN where a track lacks the member's view."""
 
 
-class _Learner(ActiveLearner):  # type: ignore[misc]
+class _Learner(ActiveLearner):
     """modAL 0.4 checks its data with an argument that scikit-learn has dropped, in both these methods."""
 
     X_training: np.ndarray | None
@@ -50,7 +50,7 @@ class _Learner(ActiveLearner):  # type: ignore[misc]
         return self._fit_to_known(**options)
 
 
-class Committee(ModalCommittee):  # type: ignore[misc]
+class Committee(ModalCommittee):
     """A track is judged by the members whose view it has. `query` takes the options of `choose`."""
 
     only_new = False

@@ -18,7 +18,7 @@ PENALTIES = np.geomspace(0.01, 30, 15)
 _LANDMARKS = 640
 _TRUST = 10.0  # the scale of an earlier model's predictions, beside coordinates of at most 1
 _WIDTH = 0.5  # gamma times the mean squared distance between two tracks
-_VOTE_CORRELATION = 0.35  # between two answers about one track, so forty are worth fewer than forty tracks
+_VOTE_CORRELATION = 0.15  # between two answers about one track, so forty are worth fewer than forty tracks
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def fit_basis(summaries: np.ndarray, seed: int = 0) -> Basis:
     landmarks = np.unique(points, axis=0)
     if len(landmarks) > _LANDMARKS:
         landmarks = (
-            KMeans(_LANDMARKS, init="random", max_iter=10, random_state=seed).fit(points).cluster_centers_
+            KMeans(_LANDMARKS, init="random", max_iter=10, random_state=seed).fit(landmarks).cluster_centers_
         )
     sizes, directions = np.linalg.eigh(gaussian(landmarks, landmarks, gamma))
     # Smaller eigenvalues would magnify float32's rounding at prediction time.

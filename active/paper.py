@@ -1,7 +1,7 @@
 """The `paper` committee: naive Bayes, SGD and XGBoost on windows, updated after every batch."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import xgboost
@@ -13,7 +13,6 @@ from tarab.active.pool import rows_of
 from tarab.active.pretraining import BOOSTING, Pretrained, linear_model
 from tarab.active.quadrants import CLASSES, softmax
 
-FAMILIES = ("gnb", "sgd", "xgb")
 _ROUNDS = 3  # of boosting after each batch
 
 
@@ -125,6 +124,9 @@ class _Boosted(_Member):
         return softmax(self._margins[at])
 
 
+_FAMILIES: dict[str, Callable[[Seat, Windows], _Member]] = {"gnb": _Bayes, "sgd": _Linear, "xgb": _Boosted}
+
+
 class Paper(Committee):
     """Fifteen members for each view, all with an equal say."""
 
@@ -135,7 +137,7 @@ class Paper(Committee):
             [
                 kind(Seat(name, family, fold, 1.0), windows)
                 for name, windows in views.items()
-                for family, kind in zip(FAMILIES, (_Bayes, _Linear, _Boosted), strict=True)
+                for family, kind in _FAMILIES.items()
                 for fold in range(len(windows.margins))
             ]
         )

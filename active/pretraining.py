@@ -9,6 +9,7 @@ import numpy as np
 _WINDOWS = 6  # of each track, evenly spaced: overlapping neighbours add much time and little else
 _ROUNDS = 30
 _EPOCHS = 5
+_COLUMNS = 48  # drawn for each pre-trained tree
 
 BOOSTING: dict[str, Any] = {
     "objective": "multi:softprob",
@@ -65,6 +66,7 @@ def pretrain(
         (counts + 1e-6 * np.random.default_rng(seed).random(counts.shape)).argmax(axis=1), sizes
     )
     folds = np.repeat(assign_folds(groups, seed), sizes)
+    boosting = BOOSTING | {"colsample_bytree": min(1, _COLUMNS / values.shape[1]), "seed": seed}
     splits, trees = [], []
     for fold in range(FOLDS):
         x, y = values[folds != fold], classes[folds != fold]
@@ -75,7 +77,9 @@ def pretrain(
             linear.partial_fit(x, y, CLASSES)
         moments = [len(p) for p in parts], [p.mean(axis=0) for p in parts], [p.var(axis=0) for p in parts]
         splits.append((*moments, linear.coef_, linear.intercept_))
-        trees.append(xgboost.train(BOOSTING, xgboost.DMatrix(x, y, nthread=1), _ROUNDS).save_raw())
-    arrays = [np.asarray(part, np.float32) for part in (centre, scale, *zip(*splits, strict=True))]
-    packed = np.frombuffer(b"".join(trees), np.uint8), np.cumsum([len(tree) for tree in trees])
-    return Pretrained(*[*arrays, *packed])
+        trees.append(xgboost.train(boosting, xgboost.DMatrix(x, y, nthread=1), _ROUNDS).save_raw())
+    arrays: list[np.ndarray] = [
+        np.asarray(part, np.float32) for part in (centre, scale, *zip(*splits, strict=True))
+    ]
+    arrays += [np.frombuffer(b"".join(trees), np.uint8), np.cumsum([len(tree) for tree in trees])]
+    return Pretrained(*arrays)

@@ -38,7 +38,7 @@ def tabulate(
     if check(strategy) == "rand":
         table = rng.dirichlet(np.ones(4), len(tracks))
         return table, entropy(table)
-    heard = counts.any(axis=1, keepdims=True)
+    heard = counts.sum(axis=1, keepdims=True) > 0
     human = np.where(heard, counts / np.maximum(counts.sum(axis=1, keepdims=True), 1), np.nan)
     if strategy == "hc":
         return human, np.where(heard[:, 0], entropy(human), -np.inf)

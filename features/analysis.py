@@ -1,15 +1,16 @@
 """From files to features on all cores, with decoding overlapped with the encoders."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
 from loky import cpu_count
 
-from tarab.errors import AudioError, Failure
+from tarab.errors import AudioError, Failure, TarabError
 from tarab.features import excerpt, smile
 from tarab.features.audio import Audio
 from tarab.features.decode import open_file
@@ -32,10 +33,10 @@ class Analysis:
 
 @dataclass(frozen=True)
 class Known:
-    """A recording met before: its excerpt stays, and it is not decoded if its features are current."""
+    """A recording met before: its excerpt stays, and the views that it has are not computed again."""
 
     span: Span
-    current: bool
+    views: Collection[str]
 
 
 Change = Callable[[Audio, Path], Audio]
@@ -57,6 +58,15 @@ def _hear(
         audio,
         {OpenSmile.name: Features.of(OpenSmile.name, smile.windows(audio))} if with_smile else {},
     )
+
+
+def _encode(encoder: Extractor, heard: Sequence[tuple[Analysis, Audio]]) -> None:
+    for (found, _), windows in zip(heard, encoder.windows([clip for _, clip in heard]), strict=True):
+        if windows.ndim != 2 or not windows.size or not np.isfinite(windows).all():
+            raise TarabError(
+                f"The view {encoder.name} gave no table of numbers for {found.path}; tell its author."
+            )
+        found.views[encoder.name] = Features.of(encoder.name, windows)
 
 
 @contextmanager
@@ -83,22 +93,25 @@ def analyse(
     *,
     known: Mapping[str, Known] | None = None,
     change: Change | None = None,
-) -> Iterator[Analysis | Failure]:
+) -> Generator[Analysis | Failure]:
     """One result for each path, in the order in which they finish.
 
     `known` is keyed by identity. `change` alters each excerpt first, for augmentation and robustness tests.
     """
     encoders = [extractor for extractor in extractors if not isinstance(extractor, OpenSmile)]
-    cores = cpu_count()
+    cores, met = cpu_count(), known or {}
+
+    def lacks(identity: str, view: str) -> bool:
+        return identity not in met or view not in met[identity].views
 
     def one(path: Path) -> tuple[Analysis | Failure, Audio | None]:
         try:
             identity, title, artist = workers.run(_identify, path)
-            met = (known or {}).get(identity)
-            if met and met.current:
-                return Analysis(path, identity, title, artist, met.span), None
-            with_smile = len(encoders) < len(extractors)
-            span, audio, views = workers.run(_hear, path, met.span if met else None, with_smile, change)
+            stored = met[identity].span if identity in met else None
+            missing = [extractor.name for extractor in extractors if lacks(identity, extractor.name)]
+            if stored and not missing:
+                return Analysis(path, identity, title, artist, stored), None
+            span, audio, views = workers.run(_hear, path, stored, OpenSmile.name in missing, change)
             return Analysis(path, identity, title, artist, span, views), audio
         except AudioError as error:
             return Failure(path, str(error)), None
@@ -120,14 +133,9 @@ def analyse(
                     done = wait(running, return_when=FIRST_COMPLETED).done
                     running -= done
                     results = [future.result() for future in done]
-                    heard = [
-                        (found, audio) for found, audio in results if audio and isinstance(found, Analysis)
-                    ]
+                    heard = [(found, clip) for found, clip in results if clip and isinstance(found, Analysis)]
                     for encoder in encoders:
-                        for (found, _), windows in zip(
-                            heard, encoder.windows([a for _, a in heard]), strict=True
-                        ):
-                            found.views[encoder.name] = Features.of(encoder.name, windows)
+                        _encode(encoder, [pair for pair in heard if lacks(pair[0].identity, encoder.name)])
                     yield from (found for found, _ in results)
         finally:
             threads.shutdown(cancel_futures=True)

@@ -69,7 +69,7 @@ class Recording:
 
     def read(self, start: float, seconds: float, rate: int) -> np.ndarray:
         """Stereo float32 of shape (2, n) from `start`; shorter, or empty, where the file ends first."""
-        chunks = [np.zeros((2, 0), np.float32)]
+        chunks: list[np.ndarray] = [np.zeros((2, 0), np.float32)]
         skip: int | None = None
         count = 0
         origin = float((self._stream.start_time or 0) * (self._stream.time_base or 0))

@@ -21,10 +21,11 @@ def _block(inputs: int, outputs: int, kernel: tuple[int, int], stride: tuple[int
 
 
 class Network(nn.Module):
-    """Log-mel patches, (n, PATCH, BANDS), to embeddings, (n, size).
+    """Log-mel patches, (n, PATCH, BANDS), to embeddings, (n, 512).
 
     Two paths read a patch. Small filters slide over time and frequency, and hear timbre at any pitch.
     Filters as tall as the spectrum hear register and attacks. Residual layers over time join the two.
+    `output` maps an embedding to the teacher's, of `size` values, which holds less about emotion.
     """
 
     def __init__(self, channels: int = 64, width: int = 192, depth: int = 2, size: int = 200) -> None:
@@ -41,8 +42,7 @@ class Network(nn.Module):
         self.hidden = nn.Sequential(nn.BatchNorm1d(4 * width), nn.Linear(4 * width, 512), nn.GELU())
         self.output = nn.Linear(512, size)
 
-    def trunk(self, patches: torch.Tensor) -> torch.Tensor:
-        """The last hidden layer, on which training puts further heads."""
+    def forward(self, patches: torch.Tensor) -> torch.Tensor:
         count = len(patches)
         frames = patches[:, : 8 * _STEPS] - 1.5
         # Cells of four frames by two bands become channels, which spares the costliest layer.
@@ -55,9 +55,6 @@ class Network(nn.Module):
             late = late + layer(late)
         both = torch.cat([early, late], dim=1).flatten(2)
         return self.hidden(torch.cat([both.amax(2), both.mean(2)], dim=1))
-
-    def forward(self, patches: torch.Tensor) -> torch.Tensor:
-        return self.output(self.trunk(patches))
 
 
 def save_network(network: Network, path: Path) -> None:

@@ -71,7 +71,9 @@ class _Tracks:
                 "ids": {**start.ids, **item.ids},
                 "region": self._region or item.region,
             }
-            given = {name: one_line(v) if isinstance(v, str) else v for name, v in values.items() if v}
+            given: dict[str, Any] = {
+                name: one_line(v) if isinstance(v, str) else v for name, v in values.items() if v
+            }
             track = replace(start, **given)
             self.seen.add(item.id or item.path)
             if not before or before.content != track.content:

@@ -99,7 +99,11 @@ class Catalogue:
 
 
 def _having(listed: list[Track], stored: Mapping[str, np.ndarray]) -> tuple[np.ndarray, list[np.ndarray]]:
-    found = {number: stored[track.content] for number, track in enumerate(listed) if track.content in stored}
+    found = {
+        n: stored[track.content]
+        for n, track in enumerate(listed)
+        if track.content and track.content in stored
+    }
     return np.array(list(found), int), list(found.values())
 
 

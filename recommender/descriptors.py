@@ -7,10 +7,13 @@ import numpy as np
 from tarab.active.members import Members
 
 VIEW = "descriptors"
-NAMES = (
+PUBLISHED = (
     *("danceability", "energy", "valence", "loudness", "mode"),
     *("speechiness", "acousticness", "instrumentalness", "liveness", "tempo"),
 )
+CHOIR = "choir"
+NAMES = (*PUBLISHED, CHOIR)
+"""The last is 1 for choral music, whose emotion the others misjudge, and otherwise 0."""
 
 
 def matrix(descriptors: Sequence[Mapping[str, float] | None]) -> tuple[np.ndarray, np.ndarray]:

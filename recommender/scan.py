@@ -37,7 +37,8 @@ def scan(
     """
     with database.read() as connection:
         before, spans = analyses.load_files(connection), analyses.spans(connection)
-        current = set.intersection(*(analyses.analysed(connection, extractor) for extractor in extractors))
+        having = {extractor.name: analyses.analysed(connection, extractor) for extractor in extractors}
+    current = set.intersection(*having.values())
     stamps = {path: _stamp(path) for path in paths}
     kept = {
         path: file
@@ -51,7 +52,9 @@ def scan(
     from tarab.features.analysis import Known, analyse
 
     progress.start("Analysing", len(waiting))
-    known = {content: Known(span, content in current) for content, span in spans.items()}
+    known = {
+        content: Known(span, [v for v in having if content in having[v]]) for content, span in spans.items()
+    }
     with closing(analyse(waiting, extractors, known=known)) as results:
         for batch in _by_time(results, progress):
             files = [_file(result, stamps, before) for result in batch]

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 PAGE = "report.html"
 _PACKAGES = ("tarab", "numpy", "scipy", "scikit-learn", "torch", "opensmile", "modAL-python", "statsmodels")
-_STYLE = {
+_STYLE: Any = {
     "text.parse_math": False,
     "svg.hashsalt": "tarab",
     "axes.spines.top": False,

@@ -72,7 +72,8 @@ def prepare(
 ) -> Study:
     """`views` are `descriptors`, `file:PATH` or extractors' names; without any, those the dataset suggests."""
     names = list(dict.fromkeys(views or default_views(dataset)))
-    entries, found, versions = list(dataset.entries), {}, {}
+    entries, versions = list(dataset.entries), {}
+    found: dict[str, dict[str, Features]] = {}
     plain = [name for name in names if name == descriptors.VIEW or name.startswith(feature_files.PREFIX)]
     extractors = [find_extractor(name, config.checkpoints) for name in names if name not in plain]
     earlier = len(progress.failures)

@@ -1,6 +1,8 @@
 """Teaching the encoder to reproduce musicnn's embedding, with Lightning. It sees no emotion label."""
 
+import logging
 import math
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,7 +28,7 @@ from tarab.features.training.state import SafeState
 class Recipe:
     """An epoch is `steps` batches on each device, and ends by saving the state."""
 
-    epochs: int = 200
+    epochs: int = 120
     steps: int = 100
     batch: int = 128
     learning_rate: float = 5e-3
@@ -50,14 +52,14 @@ class Distillation(lightning.LightningModule):
         pooled = corpus.targets[:: 1 + len(corpus) // 10_000, EMBEDDING:].float()
         self.register_buffer("centre", pooled.mean(0))
         self.register_buffer("scale", pooled.std(0) + 0.1 * pooled.std(0).mean())
-        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.to(memory_format=torch.channels_last)
 
     def training_step(self, *_: Any) -> torch.Tensor:
         # A batch depends on the seed, the step and the device alone, so a resumed run repeats a whole one.
         key = np.random.SeedSequence([self.recipe.seed, self.global_step, self.global_rank])
         generator = torch.Generator().manual_seed(int(key.generate_state(1)[0]))
         patches, targets = (part.to(self.device) for part in self.corpus.sample(self.recipe.batch, generator))
-        hidden = self.network.trunk(degrade(patches, generator))
+        hidden = self.network(degrade(patches, generator))
         embedding_error = nn.functional.mse_loss(self.network.output(hidden), targets[:, :EMBEDDING])
         pooled = (targets[:, EMBEDDING:] - self.centre) / self.scale
         return embedding_error + 0.5 * nn.functional.mse_loss(self.pooled_head(hidden), pooled)
@@ -66,7 +68,7 @@ class Distillation(lightning.LightningModule):
         recipe, total = self.recipe, self.recipe.epochs * self.recipe.steps
         heads = {self.network.output.weight, self.pooled_head.weight}
         hidden = [p for p in self.parameters() if p.dim() > 1 and p not in heads]
-        groups = [
+        groups: list[dict[str, Any]] = [
             {"params": hidden, "orthogonal": True},
             {"params": [p for p in self.parameters() if p in heads]},
             {"params": [p for p in self.parameters() if p.dim() <= 1], "weight_decay": 0.0},
@@ -89,11 +91,12 @@ def distil(
     on_epoch: Callable[[int, Network], None] = lambda epoch, network: None,
 ) -> Network:
     """Train a new network, or `start` further. A run that finds `state` goes on from it."""
+    logging.getLogger("lightning.pytorch").setLevel(logging.WARNING)
     torch.manual_seed(recipe.seed)
     module = Distillation(start or Network(), corpus, recipe)
 
     def end_epoch(trainer: lightning.Trainer, _: lightning.LightningModule) -> None:
-        trainer.save_checkpoint(state)
+        trainer.save_checkpoint(state, weights_only=False)
         if trainer.is_global_zero:
             on_epoch(trainer.current_epoch + 1, module.network)
 
@@ -111,7 +114,8 @@ def distil(
         enable_model_summary=False,
     )
     steps: DataLoader[int] = DataLoader(range(recipe.steps))  # type: ignore[arg-type]
-    trainer.fit(module, steps, ckpt_path=state if state.exists() else None)
+    with warnings.catch_warnings(action="ignore"):  # about a loader that only counts steps
+        trainer.fit(module, steps, ckpt_path=state if state.exists() else None)
     if not trainer.is_global_zero:  # Lightning started the whole command again for each further device
         raise SystemExit
     return module.network.eval()
@@ -122,7 +126,7 @@ def fidelity(network: Network, corpus: Corpus) -> float:
     """The share of the variance of the teacher's embedding, patch by patch, that the network reproduces."""
     batches = (corpus.take(rows)[0] for rows in torch.arange(len(corpus)).split(128))
     found, wanted = (
-        torch.cat([network.cpu()(batch) for batch in batches]),
+        torch.cat([network.output(network.cpu()(batch)) for batch in batches]),
         corpus.targets[:, :EMBEDDING].float(),
     )
     return float(1 - (found - wanted).square().mean() / wanted.var(0).mean())

@@ -1,12 +1,14 @@
 """Muon (Jordan and others, 2024) for the hidden weights, and AdamW for the rest, as one optimiser.
 
-torch's own Muon takes no convolution kernel and computes in bfloat16, which most CPUs only emulate.
+torch's own Muon takes no convolution kernel and always computes in bfloat16, which most CPUs only emulate.
 """
 
 from collections.abc import Callable
 from typing import Any
 
 import torch
+
+from tarab.features.device import best_dtype
 
 _MOMENTUM = 0.9
 
@@ -15,11 +17,11 @@ def orthogonalise(matrix: torch.Tensor) -> torch.Tensor:
     """The matrix with its singular values drawn towards 1, by five Newton-Schulz steps."""
     if matrix.shape[0] > matrix.shape[1]:
         return orthogonalise(matrix.T).T
-    matrix = matrix / (matrix.norm() + 1e-7)
+    matrix = (matrix / (matrix.norm() + 1e-7)).to(best_dtype(matrix.device))
     for _ in range(5):
         gram = matrix @ matrix.T
         matrix = 3.4445 * matrix + (-4.775 * gram + 2.0315 * gram @ gram) @ matrix
-    return matrix
+    return matrix.float()
 
 
 class Muon(torch.optim.AdamW):

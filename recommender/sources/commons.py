@@ -79,7 +79,8 @@ class Commons:
 
     def _pages(self, client: "Client", title: str) -> Iterator[dict[str, Any]]:
         members = {"generator": "categorymembers", "gcmtitle": title, "gcmtype": "file", "gcmlimit": "50"}
-        query, further = _QUERY | (members if title.startswith("Category:") else {"titles": title}), {}
+        query = _QUERY | (members if title.startswith("Category:") else {"titles": title})
+        further: dict[str, str] = {}
         for _ in range(MAX_PAGES):
             reply = client.json("/w/api.php", query | further)
             if "error" in reply:
@@ -88,5 +89,5 @@ class Commons:
                 )
             pages = reply.get("query", {}).get("pages", {}).values()
             yield from (page for page in pages if "imageinfo" in page or "missing" in page)
-            if not (further := reply.get("continue")):
+            if not (further := reply.get("continue", {})):
                 return

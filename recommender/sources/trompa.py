@@ -63,7 +63,8 @@ def _item(row: Row) -> Item:
         raise TarabError(f"{number!r} is not a Muziekweb track number; correct it.")
     region, year = parse_region(row["selection"]), re.match(r"[0-9]{4}", row["year_rec"])
     performers = (row[column] for column in ("artist_name", "composer_name"))
-    described = all(row[name] for name in descriptors.NAMES)
+    described = all(row[name] for name in descriptors.PUBLISHED)
+    choral = {descriptors.CHOIR: float(row["selection"].lower() == descriptors.CHOIR)}
     return Item(
         id=number,
         title=row["track_name"],
@@ -73,7 +74,9 @@ def _item(row: Row) -> Item:
         year=int(year[0]) if year else None,
         ids={Muziekweb.name: number}
         | ({Spotify.name: row["track_id"]} if SPOTIFY_ID.fullmatch(row["track_id"]) else {}),
-        descriptors={name: row.number(name) for name in descriptors.NAMES} if described else None,
+        descriptors={name: row.number(name) for name in descriptors.PUBLISHED} | choral
+        if described
+        else None,
     )
 
 
@@ -81,7 +84,7 @@ def read_items(folder: Path) -> list[Item]:
     """One for each track. Where a track is listed twice, its row with a region wins."""
     items: dict[str | None, Item] = {}
     for row in read_table(
-        folder / "summary.csv", ("cdr_track_num", "selection", "track_name", *descriptors.NAMES)
+        folder / "summary.csv", ("cdr_track_num", "selection", "track_name", *descriptors.PUBLISHED)
     ):
         with row.blamed():
             item = _item(row)

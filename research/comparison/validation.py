@@ -45,7 +45,8 @@ def cross_validate(
     """`predict` for every track, fitted without its fold on a `share` of the other artists."""
     if (count := len(np.unique(groups))) < MIN_ARTISTS:
         raise TarabError(f"Folds by artist need {MIN_ARTISTS} artists, and there are {count}; add more.")
-    folds, found = assign_folds(groups, seed), {}
+    folds = assign_folds(groups, seed)
+    found: dict[str, np.ndarray] = {}
     for fold in range(FOLDS):
         artists = np.random.default_rng([seed, fold]).permutation(np.unique(groups[folds != fold]))
         rows = np.flatnonzero(np.isin(groups, artists[: round(share * len(artists))]))

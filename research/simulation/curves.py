@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from tarab.active.quadrants import CLASSES
+from tarab.recommender.descriptors import CHOIR
 from tarab.research import metrics
 from tarab.research.simulation.protocol import Arm
 from tarab.research.simulation.replay import Replay
 
 Results = Mapping[Arm, Sequence[Replay]]
 
-_CHOIR = "choir"
 _MIN_TRACKS = 8  # of a region among a listener's test tracks, over all seeds
 
 
@@ -79,8 +79,8 @@ def calibration(results: Results) -> pd.DataFrame:
 
 def _parts(regions: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
     yield "all", np.ones(len(regions), bool)
-    if _CHOIR in regions:
-        yield f"not {_CHOIR}", regions != _CHOIR
+    if CHOIR in regions:
+        yield f"not {CHOIR}", regions != CHOIR
     yield from ((region, regions == region) for region in np.unique(regions).tolist() if region)
 
 

@@ -123,7 +123,11 @@ def agreement(scores: pd.DataFrame, crowd: Crowd, listeners: list[int]) -> pd.Da
         for group in ("high", "average", "low"):
             if len(members := np.array(listeners)[groups == group]):
                 answers = crowd[np.isin(crowd.raters, members)]
-                axes = {"quadrant": np.arange(4), "arousal": SIGNS[:, 0], "valence": SIGNS[:, 1]}
+                axes: dict[str, np.ndarray] = {
+                    "quadrant": np.arange(4),
+                    "arousal": SIGNS[:, 0],
+                    "valence": SIGNS[:, 1],
+                }
                 alphas = {name: _alpha(answers, values) for name, values in axes.items()}
                 rows.append(key | {"group": group, "listeners": len(members), **alphas})
     return pd.DataFrame(rows)

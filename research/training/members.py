@@ -60,6 +60,6 @@ class Trainer:
     def members(self) -> Members:
         rows, paper = np.arange(len(self.copies)), {}
         for view, windows in self.study.windows.items():
-            mixed = [self.copies[row][view].windows if row % 2 else windows[row] for row in rows]
+            mixed = [self.copies[row][view].windows if row % 2 else own for row, own in enumerate(windows)]
             paper[view] = pretrain(mixed, self.labels.counts, self.labels.groups, self.seed)
         return Members(self.study.versions, self.content(rows), paper)

@@ -10,7 +10,7 @@ from tarab.recommender.emotions import EMOTIONS, quadrant_of
 from tarab.recommender.listening import ROUND
 from tarab.recommender.track import Track
 from tarab.ui.app.player import play
-from tarab.ui.app.visit import QUESTION, Visit, attempt
+from tarab.ui.app.visit import PROBLEM, QUESTION, Visit, attempt
 
 _TURN = "turn"  # counts the questions shown, so each has widgets of its own and a second click finds none
 
@@ -43,7 +43,8 @@ def _show(track: str) -> None:
 
 
 def _move_on(action: Callable[..., object], *arguments: Any, **options: Any) -> None:
-    if attempt(action, *arguments, **options):
+    attempt(action, *arguments, **options)
+    if PROBLEM not in st.session_state:
         st.session_state.pop(QUESTION, None)
 
 

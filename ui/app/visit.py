@@ -31,14 +31,12 @@ def collections(host: Host) -> dict[str, Collection[str] | None]:
     return {EVERYTHING: None, **{name: part for name, part in parts.items() if part}}
 
 
-def attempt(action: Callable[..., object], *arguments: Any, **options: Any) -> bool:
+def attempt(action: Callable[..., object], *arguments: Any, **options: Any) -> None:
     """For callbacks, which can't draw: a failure is shown at the top of the next run."""
     try:
         action(*arguments, **options)
     except TarabError as error:
         st.session_state[PROBLEM] = str(error)
-        return False
-    return True
 
 
 @dataclass(frozen=True)

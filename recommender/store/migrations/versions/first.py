@@ -63,7 +63,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("origin", "key", name="one_listener_a_name"),
         sqlite_autoincrement=True,
     )
-    for name, columns in {
+    events: dict[str, list[sa.schema.SchemaItem]] = {
         "answers": [
             sa.Column("quadrant", sa.Text, nullable=False),
             sa.Column("kind", sa.Text, nullable=False),
@@ -72,7 +72,8 @@ def upgrade() -> None:
         ],
         "recommendations": [sa.Column("quadrant", sa.Text, nullable=False), sa.Column("region", sa.Text)],
         "skips": [sa.Column("unplayable", sa.Boolean, nullable=False)],
-    }.items():
+    }
+    for name, columns in events.items():
         op.create_table(
             name,
             sa.Column("id", sa.Integer, primary_key=True),

@@ -1,0 +1,53 @@
+"""Set Tarab up in `.venv` if that is needed, then run it.
+
+python run.py [ARGUMENTS]        the `tarab` command; with no arguments, the app
+python run.py test [ARGUMENTS]   the tests, through pytest
+python run.py install            only the set-up, with the tools for development
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = str(ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+
+
+def install(extras: str) -> None:
+    """Once for each state of pyproject.toml and each place of the checkout."""
+    state = hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    stamp = ENVIRONMENT / "installed"
+    if stamp.exists() and stamp.read_text().startswith(state + extras):
+        return
+    print("Installing Tarab's libraries, which takes a few minutes the first time.", file=sys.stderr)
+    if not stamp.exists():
+        venv.create(ENVIRONMENT, symlinks=os.name != "nt", with_pip=True)
+    if subprocess.call(
+        [PYTHON, "-m", "pip", "install", "--quiet", "-e", f".{extras}"], cwd=ROOT, stdout=sys.stderr
+    ):
+        sys.exit("The installation failed; mend what pip reports above, and run this again.")
+    stamp.write_text(state + extras)
+
+
+def main(arguments: list) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036 (this script is what meets an older Python)
+        sys.exit("Tarab needs Python 3.11 or later; run this with a newer one.")
+    first = arguments[:1]
+    install("[dev,huggingface]" if first in (["test"], ["install"]) else "")
+    if first == ["install"]:
+        return
+    command = [PYTHON, "-P", "-m", "tarab", *arguments]
+    if first == ["test"]:
+        os.chdir(ROOT)
+        command = [PYTHON, "-P", "-m", "pytest", "-n", "2", "--dist", "loadfile", *arguments[1:]]
+    if os.name == "nt":
+        sys.exit(subprocess.call(command))
+    os.execv(PYTHON, command)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

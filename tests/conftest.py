@@ -1,0 +1,76 @@
+import os
+import shutil
+import socket
+
+import pytest
+from hypothesis import settings
+
+from support.export import write_export
+from support.server import Server
+from tarab.recommender.config import Config
+from tarab.recommender.library import Library
+
+settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):  # the tests already run on every core
+    os.environ.setdefault(variable, "1")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """An empty data folder, and no way to any host but this one."""
+    for name in [name for name in os.environ if name.startswith("TARAB_") and "_TEST_" not in name]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("TARAB_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.chdir(tmp_path)
+    resolve = socket.getaddrinfo
+
+    def local_only(host, *arguments, **options):
+        assert host in ("127.0.0.1", "localhost"), f"a test tried to reach {host}"
+        return resolve(host, *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", local_only)
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def library(home):
+    return Library(Config(home))
+
+
+@pytest.fixture(scope="session")
+def practice_home(tmp_path_factory):
+    made = Library(Config(tmp_path_factory.mktemp("practice")))
+    made.add("practice")
+    made.database.close()
+    return made.config.home
+
+
+@pytest.fixture(scope="session")
+def pieces(practice_home):
+    """The practice set's files. Piece n leans to quadrant n % 4."""
+    return sorted((practice_home / "practice").glob("*.flac"))
+
+
+@pytest.fixture
+def practice(practice_home, home):
+    """A library that holds the practice set."""
+    home.mkdir()
+    shutil.copy(practice_home / "library.sqlite", home)
+    return Library(Config(home))
+
+
+@pytest.fixture(scope="session")
+def export(tmp_path_factory):
+    return write_export(tmp_path_factory.mktemp("export"))
+
+
+@pytest.fixture
+def serve():
+    servers = []
+    yield lambda respond: servers.append(Server(respond)) or servers[-1]
+    for server in servers:
+        server.close()

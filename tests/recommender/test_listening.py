@@ -1,0 +1,141 @@
+import numpy as np
+import pytest
+
+from support import research_data
+from support.sound import save, tune
+from tarab.active.strategies import CONSENSUS, STRATEGIES
+from tarab.errors import NothingToPlay, TarabError
+from tarab.recommender.library import Library
+from tarab.recommender.store import answers
+
+
+def chances(loop):
+    return np.array([one.chances for one in loop.tracks()])
+
+
+def follows_a_contrary_listener(library, energetic):
+    """The share of unrated tracks that the model gets right after 20 answers."""
+    other = library.listener("Other")
+    other.answer(next(iter(energetic)), "Q1")
+    before, loop = other.record().answers, library.listener("Contrary")
+    for _ in range(20):
+        track = loop.ask()[0].track.id
+        loop.answer(track, "Q2" if energetic[track] else "Q4")
+    assert other.record().answers == before
+    rated = {answer.track for answer in loop.record().answers}
+    unrated = [one for one in loop.tracks() if one.track.id not in rated]
+    return np.mean([one.quadrant == ("Q2" if energetic[one.track.id] else "Q4") for one in unrated])
+
+
+def test_the_model_follows_a_listener_who_hears_only_q2_and_q4(practice, pieces):
+    energetic = {practice.track(piece).id: number % 4 < 2 for number, piece in enumerate(pieces)}
+    assert follows_a_contrary_listener(practice, energetic) >= 0.85
+
+
+def test_it_follows_them_on_real_music(library, tmp_path):
+    folder = research_data("emomusic")
+    means = np.loadtxt(folder / "static_annotations.csv", delimiter=",", skiprows=1, usecols=(0, 1))[::8]
+    files = {
+        folder / "audio" / f"{song:.0f}.opus": arousal > 5
+        for song, arousal in means
+        if abs(arousal - 5) > 0.5
+    }
+    (tmp_path / "some.m3u").write_text("\n".join(map(str, files)))
+    library.add(tmp_path / "some.m3u")
+    assert (
+        follows_a_contrary_listener(library, {library.track(f).id: high for f, high in files.items()}) >= 0.8
+    )
+
+
+def test_the_general_model_hears_the_practice_sets_arousal(practice, pieces):
+    heard = {one.track.id: one.row()["arousal"] for one in practice.tracks()}
+    arousal = np.array([heard[practice.track(piece).id] for piece in pieces]).reshape(-1, 4)
+    assert (arousal[:, :2].min(axis=1) > arousal[:, 2:].max(axis=1)).mean() > 0.85
+
+
+@pytest.mark.parametrize("committee", ["adaptive", "paper"])
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_every_question_shows_what_chose_it(practice, committee, strategy):
+    loop = practice.listener("Ana", committee=committee)
+    loop.answer(first := loop.ask()[0].track.id, "Q1")
+    questions = loop.ask(4, strategy=strategy)
+    assert len({first, *(question.track.id for question in questions)}) == 5
+    assert len(questions[0].votes) == {"adaptive": 10, "paper": 30}[committee]
+    if strategy in ("mc", "mix", "rand"):
+        table = np.array(list(questions[0].table.values()))
+        assert questions[0].score == pytest.approx(-(table * np.log(table)).sum(), abs=1e-5)
+
+
+def test_nothing_comes_back_while_other_tracks_remain(practice):
+    loop, met = practice.listener("Ana"), []
+    while len(met) < 60:
+        met.append(loop.ask()[0].track.id)
+        loop.answer(met[-1], "Q4")
+        met.append(loop.ask()[0].track.id)
+        loop.skip(met[-1])
+        picks = loop.recommend()
+        assert [pick.wanted for pick in picks] == ["Q1", "Q2", "Q3", "Q4"]
+        met += [pick.track.id for pick in picks]
+    assert len(set(met)) == 60
+    assert len(loop.recommend()) == 4
+
+
+def test_undo_restores_the_model_and_the_question(practice):
+    loop = practice.listener("Ana")
+    before, question = chances(loop), loop.ask()[0].track.id
+    loop.answer(question, "Q3")
+    assert not np.allclose(chances(loop), before)
+    assert loop.undo().track == question == loop.ask()[0].track.id
+    assert np.allclose(chances(loop), before)
+
+
+def test_every_kind_of_answer_teaches_and_only_blind_ones_join_the_crowd(practice):
+    loop = practice.listener("Ana")
+    asked = loop.ask()[0].track.id
+    assert [loop.answer(asked, quadrant).kind for quadrant in ("Q1", "Q3")] == ["blind", "revised"]
+    pick = loop.recommend(quadrant="Q4")[0]
+    assert loop.answer(pick.track.id, "Q2").kind == "feedback"
+    assert loop.predict([pick.track.id])[0].probabilities["Q2"] > pick.probabilities["Q2"]
+    with practice.database.read() as connection:
+        assert list(answers.crowd(connection).values()) == ["Q1"]
+
+
+def test_an_answer_is_there_for_another_process_under_any_spelling_of_the_name(practice, home):
+    given = practice.listener("Ana  María").answer(practice.tracks()[0].track.id, "q2", emotion="Fear")
+    assert Library(home).listener(" ana maría").record().answers == [given]
+
+
+def test_asking_makes_no_listener(practice):
+    practice.listener("Ana").ask()
+    assert practice.listeners() == []
+
+
+def test_recommendations_fall_due_every_ten_ratings(practice):
+    loop, due = practice.listener("Ana"), []
+    for count in range(1, 21):
+        loop.answer(loop.ask()[0].track.id, "Q1")
+        if loop.record().due:
+            due.append(count)
+            loop.answer(loop.recommend()[0].track.id, "Q1")
+    assert due == [10, 20]
+
+
+def test_a_study_assigns_a_strategy_for_good(practice):
+    for name in map(str, range(40)):
+        practice.listener(name).join(study=True)
+    assigned = [practice.listener(name).record().listener.strategy for name in map(str, range(40))]
+    assert 1 < len(set(assigned)) and set(assigned) <= set(CONSENSUS)
+    (loop := practice.listener("0")).join(study=True)
+    assert loop.ask()[0].strategy == assigned[0]
+    with pytest.raises(TarabError, match="for good"):
+        loop.ask(strategy="info")
+
+
+def test_a_file_that_is_gone_is_not_offered(library, tmp_path):
+    files = [save(tmp_path / "music" / f"{seed}.flac", tune(2, seed)) for seed in range(2)]
+    library.add(tmp_path / "music")
+    files[0].unlink()
+    assert [question.track.path for question in library.listener("Ana").ask(2)] == files[1:]
+    files[1].unlink()
+    with pytest.raises(NothingToPlay, match="connect its drive"):
+        library.listener("Ana").ask()

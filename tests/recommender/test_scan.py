@@ -1,0 +1,111 @@
+import os
+import shutil
+import sqlite3
+from dataclasses import replace
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from support.sound import save, tune
+from tarab.errors import TarabError
+from tarab.features.extractors import OpenSmile
+from tarab.recommender.library import Library
+from tarab.recommender.progress import Progress
+from tarab.recommender.store import analyses, schema
+
+
+@pytest.fixture
+def folder(tmp_path):
+    save(tmp_path / "music" / "one.MP3", tune(3, 1), "libmp3lame", tags={"title": "Sé", "artist": "طرب"})
+    save(tmp_path / "music" / "deep" / os.fsdecode(b"caf\xe9.flac"), tune(3, 2))
+    save(tmp_path / "music" / "three.flac", tune(3, 3))
+    return tmp_path / "music"
+
+
+def counts(outcome):
+    return outcome.added, outcome.unchanged, len(outcome.failed)
+
+
+def test_a_scan_reads_tags_names_failures_and_skips_what_is_unchanged(library, folder):
+    (folder / "broken.ogg").write_bytes(b"x" * 999)
+    (folder / "cover.jpg").write_bytes(b"x")
+    first = library.add(folder)
+    assert counts(first) == (3, 0, 1)
+    assert (first.failed[0].path.name, "damaged" in first.failed[0].reason) == ("broken.ogg", True)
+    found = {(one.track.title, one.track.artist) for one in library.tracks()}
+    assert found == {("Sé", "طرب"), ("caf\ufffd", None), ("three", None)}
+    assert counts(library.add(folder, progress=(progress := Progress()))) == (0, 3, 1)
+    assert progress.total == 1
+
+
+def test_a_moved_and_retagged_file_keeps_its_track_and_answers(library, folder):
+    library.add(folder)
+    answer = library.listener("Ana").answer(str(folder / "three.flac"), "Q3")
+    (folder / "three.flac").unlink()
+    moved = save(folder / "new" / "3.flac", tune(3, 3), tags={"title": "Third"})
+    assert counts(library.add(folder)) == (0, 3, 0)
+    assert (library.track(answer.track).path, library.track(answer.track).title) == (moved, "Third")
+    assert library.listener("Ana").record().answers == [answer]
+
+
+def test_an_interrupted_scan_goes_on_where_it_stopped(library, pieces, tmp_path):
+    class Stop(Progress):
+        def changed(self):
+            if self.stage == "Analysing" and self.done == 4:
+                raise KeyboardInterrupt
+
+    (tmp_path / "music").mkdir()
+    for piece in pieces[:8]:
+        shutil.copy(piece, tmp_path / "music")
+    with pytest.raises(KeyboardInterrupt):
+        library.add(tmp_path / "music", progress=Stop())
+    kept = len(library.tracks())
+    assert counts(library.add(tmp_path / "music", progress=(progress := Progress()))) == (8 - kept, kept, 0)
+    assert 0 < kept == 8 - progress.total
+
+
+def test_a_new_extractor_version_analyses_the_same_excerpts_again(library, folder, monkeypatch):
+    library.add(folder)
+    with library.database.read() as connection:
+        spans = analyses.spans(connection)
+    monkeypatch.setattr(OpenSmile, "version", "next")
+    library.refresh()
+    with library.database.read() as connection:
+        assert analyses.analysed(connection, OpenSmile()) == spans.keys()
+        assert analyses.spans(connection) == spans
+
+
+def test_members_of_other_features_are_refused(library, monkeypatch):
+    monkeypatch.setattr(OpenSmile, "version", "next")
+    with pytest.raises(TarabError, match="fitted on other features"):
+        library.tracks()
+
+
+def test_the_migrations_build_the_schema_in_wal_mode(library):
+    with library.database.read() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
+        assert connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
+
+
+def test_a_library_from_a_newer_version_is_refused(library, home):
+    with sqlite3.connect(home / "library.sqlite") as connection:
+        connection.execute("UPDATE alembic_version SET version_num = '99'")
+    with pytest.raises(TarabError, match="newer Tarab"):
+        Library(home)
+
+
+def test_a_database_address_replaces_the_file(library, tmp_path):
+    Library(replace(library.config, database_url=f"sqlite:///{tmp_path}/other.db")).listener("Ana").join()
+    assert (library.listeners(), (tmp_path / "other.db").exists()) == ([], True)
+
+
+def test_progress_estimates_the_time_left(monkeypatch):
+    clock = iter([100, 120])
+    progress = Progress()
+    progress.start("Analysing", 103)
+    with monkeypatch.context() as patch:
+        patch.setattr("time.monotonic", lambda: next(clock))
+        for _ in range(3):
+            progress.advance()
+        assert progress.describe() == "Analysing: 3 of 103, about 17 min left"

@@ -1,0 +1,48 @@
+import hashlib
+import time
+from dataclasses import replace
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from support.server import Reply
+from tarab.recommender.library import Library
+from tarab.recommender.sources import trompa
+from tarab.ui.app import Host
+
+SERVERS = {
+    "whole": lambda data: Reply(data),
+    "the download was cut off": lambda data: Reply(data, cut=len(data) // 2),
+    "its checksum is wrong": lambda data: Reply(data + b" "),
+    "its server refused": lambda data: Reply(status=503),
+    "its server can't be reached": lambda data: Reply(data, headers={"Transfer-Encoding": "none"}, status=0),
+}
+
+
+def page(host):
+    from tarab.ui.app.shell import show
+
+    show(host)
+
+
+@pytest.mark.parametrize("case", SERVERS)
+def test_the_first_download_ends_in_a_working_app(case, practice, pieces, export, serve, monkeypatch, home):
+    sums = {name: hashlib.sha256((export / name).read_bytes()).hexdigest() for name in trompa.CHECKSUMS}
+    monkeypatch.setattr(trompa, "CHECKSUMS", sums)
+    monkeypatch.setattr("tarab.recommender.sources.practice.PIECES", 1)
+    server = serve(lambda call: SERVERS[case]((export / call.path[1:]).read_bytes()))
+    host = Host(Library(replace(practice.config, trompa_url=server.url)))
+    host.start()
+    while host.jobs.busy:
+        time.sleep(0.05)
+    app = AppTest.from_function(page, args=(host,), default_timeout=60)
+    app.query_params["listener"] = "Ana"
+    app.run()
+    assert not app.exception
+    sentences = [text for caption in app.caption if "TROMPA" in (text := caption.value.replace("\\", ""))]
+    if case == "whole":
+        assert (sentences, "Allow these players" in [button.label for button in app.button]) == ([], True)
+    else:
+        assert [f"could not be downloaded ({case})" in sentence for sentence in sentences] == [True]
+        assert len(app.get("audio")) == 1
+        assert list((home / "downloads" / "trompa").iterdir()) == []
