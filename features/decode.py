@@ -32,7 +32,7 @@ class Recording:
 
     @property
     def rate(self) -> int:
-        return self._stream.rate
+        return self._stream.codec_context.sample_rate
 
     @property
     def seconds(self) -> float:

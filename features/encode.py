@@ -28,7 +28,7 @@ def encode(
         container.metadata.update(tags or {})
         stream = container.add_stream(codec, rate=out_rate or rate, layout=layout)
         assert isinstance(stream, av.AudioStream)
-        stream.bit_rate = bit_rate
+        stream.codec_context.bit_rate = bit_rate
         container.mux(stream.encode(frame))
         # Now and then FFmpeg's MP3 encoder reports its last frames as out of memory. Only they are lost.
         with suppress(av.error.MemoryError) if codec == "libmp3lame" else nullcontext():

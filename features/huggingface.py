@@ -35,11 +35,13 @@ class HuggingFace:
         self._trusted = bool(parts["code"])
         self.name = "hf:" + argument.removesuffix("+code")
         with self._loading() as transformers:
-            config = transformers.AutoConfig.from_pretrained(self._source, trust_remote_code=self._trusted)
-        self._revision = config._commit_hash
-        folder = Path(self._source)
-        stamps = [(f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in sorted(folder.glob("*"))]
-        self.version = hashlib.sha256(repr((self._revision, stamps)).encode()).hexdigest()[:12]
+            transformers.AutoConfig.from_pretrained(self._source, trust_remote_code=self._trusted)
+            # The folder itself, or in the hub's cache the one that is named after the model's commit.
+            folder = Path(transformers.utils.cached_file(self._source, "config.json")).parent
+        local = sorted(Path(self._source).glob("*"))
+        stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in local]
+        self._revision = "main" if local else folder.name
+        self.version = hashlib.sha256(repr(stamps).encode()).hexdigest()[:12] if local else folder.name
 
     @contextmanager
     def _loading(self) -> Iterator[Any]:
@@ -64,7 +66,7 @@ class HuggingFace:
     def _parts(self) -> tuple[Any, Any]:
         from tarab.features.device import best_device, best_dtype
 
-        options = {"trust_remote_code": self._trusted, "revision": self._revision or "main"}
+        options = {"trust_remote_code": self._trusted, "revision": self._revision}
         with self._loading() as transformers:
             front_end = transformers.AutoFeatureExtractor.from_pretrained(self._source, **options)
             # Other weights than safetensors are pickles, which are code too.

@@ -92,8 +92,9 @@ def published_windows(path: Path) -> np.ndarray:
         rate, stereo = recording.rate, recording.read(0, _MAX_SECONDS + 1, recording.rate)
     if stereo.shape[1] > _MAX_SECONDS * rate:
         raise AudioError(f"it is over {_MAX_SECONDS // 60} minutes long")
-    rounded = np.round(stereo * 32768).clip(-32768, 32767) / 32767
-    frames, _ = _frames(Audio(rounded.mean(axis=0), rate))
+    rounded = np.round(stereo * 32768).clip(-32768, 32767)
+    # One float32 product, as in openSMILE's own reader: jitter and shimmer turn on the last bit.
+    frames, _ = _frames(Audio(rounded.sum(axis=0) * np.float32(1 / 65534), rate))
     return _statistics(frames, range(0, len(frames), HOP))
 
 

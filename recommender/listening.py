@@ -100,12 +100,18 @@ class Listening:
                 offers.skipped(connection, listener.id),
             )
 
-    def join(self, *, study: bool = False) -> None:
-        """Make the listener if they are new. In a `study`, draw their strategy if they have none yet."""
+    def join(self, *, study: bool = False) -> str:
+        """Make the listener if they are new, and return their name as it was first spelt.
+
+        In a `study`, draw their strategy if they have none yet.
+        """
         with self._database.write() as connection:
-            number = self._id(connection)
-            if study and (listener := listeners.find(connection, self.name)) and not listener.strategy:
-                listeners.update(connection, number, strategy=secrets.choice(strategies.CONSENSUS))
+            self._id(connection)
+            listener = listeners.find(connection, self.name)
+            assert listener
+            if study and not listener.strategy:
+                listeners.update(connection, listener.id, strategy=secrets.choice(strategies.CONSENSUS))
+        return listener.name
 
     def prefer(self, **preferences: Any) -> None:
         with self._database.write() as connection:

@@ -60,6 +60,7 @@ def practice(practice_home, home):
     """A library that holds the practice set."""
     home.mkdir()
     shutil.copy(practice_home / "library.sqlite", home)
+    (home / "practice").symlink_to(practice_home / "practice")
     return Library(Config(home))
 
 

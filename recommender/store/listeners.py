@@ -53,13 +53,13 @@ def ensure(connection: sa.Connection, names: Iterable[str], origin: str = LOCAL)
     """Each name's id. A new name makes a listener."""
     keys = {name: name_key(name) for name in names}
     query = sa.select(_table.c.key, _table.c.id).where(_table.c.origin == origin)
-    known = dict(connection.execute(query).tuples().all())
+    known = dict(connection.execute(query).all())
     if new := [name for name, key in keys.items() if key not in known]:
         rows = [
             {"origin": origin, "key": keys[name], "name": one_line(name), "preferences": {}} for name in new
         ]
         put(connection, _table, rows, replace=False)
-        known = dict(connection.execute(query).tuples().all())
+        known = dict(connection.execute(query).all())
     return {name: known[key] for name, key in keys.items()}
 
 

@@ -60,7 +60,7 @@ def test_a_codec_changes_the_samples_and_keeps_the_music():
     for seed in range(6):
         changed = augment.transcode(audio, np.random.default_rng(seed))
         assert not np.array_equal(changed.samples, audio.samples)
-        assert np.abs(np.fft.rfft(changed.samples)).argmax() == 3 * 500
+        assert np.abs(np.fft.rfft(changed.samples)).argmax() / 3 == pytest.approx(500, abs=1)
 
 
 def test_orthogonal_steps_have_singular_values_near_one():

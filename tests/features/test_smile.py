@@ -42,10 +42,9 @@ def test_the_authors_settings_give_the_authors_features():
     wanted = pd.read_csv(folder / "test_mp3.csv", sep=";")[smile.columns()]
     found = smile.published_windows(folder / "test.mp3")
     assert found.shape == wanted.shape
-    errors = (wanted - found).abs().mean() / wanted.std()
-    unstable = errors.index.str.match("jitter|shimmer") & ~errors.index.str.match("logHNR")
-    assert (errors <= 0.003).sum() >= 244
-    assert errors[unstable].median() <= 0.01
+    errors = (wanted - found).abs() / wanted.std()
+    assert (errors.max() <= 0.003).sum() >= 257
+    assert errors.median().max() <= 0.001
 
 
 @given(arrays(np.float32, st.tuples(st.integers(1, 59), st.just(3)), elements=st.integers(-1000, 1000)))

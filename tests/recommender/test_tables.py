@@ -1,3 +1,4 @@
+import csv
 import shutil
 from pathlib import Path
 from xml.etree import ElementTree
@@ -60,7 +61,7 @@ def test_a_doubtful_table_names_its_cause(text, cause):
 @given(st.text("=+-@'a,;\"", min_size=1))
 def test_text_stays_text_in_a_spreadsheet_and_comes_back(text):
     data = csv_bytes(["name", "size"], [{"name": text, "size": -1}])
-    assert data.splitlines()[1].lstrip(b'"')[:1] not in b"=+-@"
+    assert list(csv.reader(data.decode().splitlines()))[1][0][0] not in "=+-@"
     assert cells(data) == [(text, -1)]
 
 

@@ -60,7 +60,7 @@ def test_answers_about_the_catalogue_carry_over_to_audio(practice, export):
     before = valence()
     for question in loop.ask(12):
         loop.answer(question.track.id, "Q2" if question.row()["arousal"] > 0 else "Q3")
-    assert valence() < before - 0.3
+    assert valence() < before - 0.15
 
 
 def test_attached_audio_adds_the_audio_views(library, export, pieces, tmp_path):

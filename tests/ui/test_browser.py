@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from support import research_data
 from support.app import at_excerpt, button, join, rate, settle
 from support.export import write_export
 from support.sound import save, tune
@@ -68,8 +69,6 @@ def test_ten_excerpts_give_four_recommendations_that_outlive_the_server(
 def test_the_catalogue_plays_through_embeds_once_they_are_allowed(
     launch, visitor, outside, practice, published
 ):
-    from support import research_data
-
     practice.add("trompa", origin=research_data("trompa-mer") if published else write_export(Path("export")))
     app, page, loop = launch(), visitor(), practice.listener("Ana")
     join(page, app.url, "Ana")

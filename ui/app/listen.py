@@ -17,13 +17,14 @@ _TURN = "turn"  # counts the questions shown, so each has widgets of its own and
 
 def _next(visit: Visit) -> Track | None:
     """None while better music is on its way than what is here: none at all, or only what was met."""
+    busy = visit.host.jobs.busy  # read first: a job may end while the question is chosen
     try:
         track = visit.loop.ask()[0].track
     except NothingToPlay:
-        if not visit.host.jobs.busy:
+        if not busy:
             raise
         return None
-    return None if visit.host.jobs.busy and track.id in dict(visit.record.met()) else track
+    return None if busy and track.id in dict(visit.record.met()) else track
 
 
 def _current(visit: Visit) -> Track | None:
@@ -55,7 +56,7 @@ def _undo(visit: Visit) -> None:
 
 @st.fragment(run_every=1)
 def _wait(visit: Visit) -> None:
-    st.info("Your first excerpt is being prepared. This page goes on by itself.")
+    st.info("The next excerpt is being prepared. This page goes on by itself.")
     if not visit.host.jobs.busy or _current(visit):
         st.rerun()
 

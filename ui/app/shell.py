@@ -30,8 +30,7 @@ def _explained() -> Iterator[None]:
 
 
 def _join(host: Host, name: str) -> None:
-    host.library.listener(name).join(study=host.study)
-    st.session_state[_NAME] = name
+    st.session_state[_NAME] = host.library.listener(name).join(study=host.study)
 
 
 def _leave() -> None:
