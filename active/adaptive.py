@@ -5,7 +5,7 @@ import numpy as np
 from tarab.active.committee import Committee, Seat
 from tarab.active.correction import Correction, Design
 from tarab.active.pool import Pool, rows_of
-from tarab.active.quadrants import CLASSES, softmax
+from tarab.active.quadrants import CLASSES
 
 
 class _Member:
@@ -20,7 +20,7 @@ class _Member:
     def predict_proba(self, tracks: np.ndarray) -> np.ndarray:
         rows = self._rows[tracks]
         prior = self._correction.design.evidence.update(self._prior[rows], tracks)
-        return np.where(rows[:, None] >= 0, softmax(np.log(prior) + self._correction.shift[tracks]), np.nan)
+        return np.where(rows[:, None] >= 0, self._correction.predict(tracks, prior), np.nan)
 
 
 class Adaptive(Committee):

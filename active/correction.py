@@ -12,6 +12,7 @@ from scipy.linalg import solve
 
 from tarab.active.crowd import Crowd, Evidence, weigh
 from tarab.active.pool import Pool
+from tarab.active.population import core_terms
 from tarab.active.quadrants import SIGNS, softmax
 from tarab.active.settings import Settings
 
@@ -24,40 +25,46 @@ class Design:
     """All that a correction needs and that does not depend on the listener's own answers."""
 
     evidence: Evidence
-    logits: np.ndarray
-    """(tracks, 4): the log of the prior."""
     terms: np.ndarray
     """(tracks, terms), each with a weight for every axis. A view's terms drop out where it is missing."""
     spread: np.ndarray
-    """The prior standard deviation of each weight: three axes of terms, then the crowd's factors."""
+    """The root of the weights' prior covariance. They are three axes of terms, then the crowd's factors."""
     tails: float
 
     @classmethod
     def of(cls, pool: Pool, crowd: Crowd, settings: Settings) -> "Design":
-        evidence = weigh(crowd, pool.content, settings)
-        logits = np.log(evidence.update(pool.content))
-        blocks = [np.ones((pool.size, 1)), logits @ SIGNS / 4]
+        evidence = weigh(crowd, pool, settings)
+        blocks = [core_terms(evidence.update(pool.content))]
         for view in pool.views.values():
             blocks.append(np.zeros((pool.size, view.coordinates.shape[1]), np.float32))
             blocks[-1][view.tracks] = view.coordinates * np.sqrt(view.weight)
         terms = np.concatenate(blocks, axis=1, dtype=np.float32)
-        spread = np.full((3, terms.shape[1]), settings.taste)
-        spread[:, 0] = settings.bias
-        spread[:, 1:4] = np.where(np.eye(3), settings.gain, settings.cross)
-        spread[2] *= settings.product
-        peers = np.full(evidence.factors.shape[2], settings.peers)
-        return cls(evidence, logits, terms, np.concatenate([spread.ravel(), peers]), settings.tails)
+        taste = np.repeat(settings.taste * np.array([1, 1, settings.product]), terms.shape[1])
+        spread = np.diag(np.concatenate([taste, np.full(evidence.factors.shape[2], settings.peers)]))
+        core = (terms.shape[1] * np.arange(3)[:, None] + np.arange(4)).ravel()
+        sizes, directions = np.linalg.eigh(evidence.covariance)
+        spread[np.ix_(core, core)] = directions * np.sqrt(sizes.clip(0)) @ directions.T
+        return cls(evidence, terms, spread, settings.tails)
+
+    @property
+    def positions(self) -> np.ndarray:
+        """(tracks, 3): the prior on each axis."""
+        return self.terms[:, 1:4]
 
     def rows(self, tracks: np.ndarray) -> np.ndarray:
         """(tracks, 3, weights): how far one prior standard deviation of each weight moves each axis."""
         own = np.eye(3)[:, :, None] * self.terms[tracks, None, None, :]
         own = own.reshape(len(tracks), 3, 3 * self.terms.shape[1])
-        return np.concatenate([own, self.evidence.factors[tracks]], axis=2) * self.spread
+        return np.tensordot(np.concatenate([own, self.evidence.factors[tracks]], axis=2), self.spread, 1)
 
     def shift(self, weights: np.ndarray) -> np.ndarray:
-        """(tracks, 4): what `weights` add to every track's logits."""
-        own, peers = np.split((weights * self.spread).astype(np.float32), [3 * self.terms.shape[1]])
-        return (self.terms @ own.reshape(3, -1).T + self.evidence.factors @ peers) @ SIGNS.T
+        """(tracks, 3): what `weights` add on each axis."""
+        own, peers = np.split((self.spread @ weights).astype(np.float32), [3 * self.terms.shape[1]])
+        return self.terms @ own.reshape(3, -1).T + self.evidence.factors @ peers
+
+    def pull(self, weights: np.ndarray) -> np.ndarray:
+        """The Student prior's precision at `weights`."""
+        return (self.tails + 1) / (self.tails + np.square(weights))
 
 
 def _roots(effects: np.ndarray, chances: np.ndarray) -> np.ndarray:
@@ -75,8 +82,8 @@ class Correction:
 
     def __init__(self, design: Design) -> None:
         self.design = design
-        self.shift = np.zeros_like(design.logits)
-        self._precision = np.eye(len(design.spread))
+        self._shift = np.zeros_like(design.positions)
+        self._precision = np.diag(design.pull(np.zeros(len(design.spread))))
         self._answers: tuple[bytes, bytes] = b"", b""
 
     def fit(self, tracks: np.ndarray, classes: np.ndarray) -> None:
@@ -84,11 +91,10 @@ class Correction:
         if self._answers == (answers := (tracks.tobytes(), classes.tobytes())):
             return
         design = self.design
-        effects, logits, given = SIGNS @ design.rows(tracks), design.logits[tracks], np.eye(4)[classes]
-        weights = np.zeros(len(design.spread))
+        effects, given = SIGNS @ design.rows(tracks), np.eye(4)[classes]
+        logits, weights = design.positions[tracks] @ SIGNS.T, np.zeros(len(design.spread))
         for _ in range(_STEPS):
-            chances = softmax(logits + effects @ weights)
-            pull = (design.tails + 1) / (design.tails + np.square(weights))
+            chances, pull = softmax(logits + effects @ weights), design.pull(weights)
             self._precision = _square(_roots(effects, chances)) + np.diag(pull)
             slope = (given - chances).ravel() @ effects.reshape(-1, len(weights)) - pull * weights
             step = np.linalg.solve(self._precision, slope)
@@ -96,13 +102,17 @@ class Correction:
             weights += step / max(1, np.abs(effects @ step).max(initial=0) / 2)
             if np.abs(step).max() < _SETTLED:
                 break
-        self.shift, self._answers = design.shift(weights), answers
+        self._shift, self._answers = design.shift(weights), answers
+
+    def predict(self, tracks: np.ndarray, prior: np.ndarray | None = None) -> np.ndarray:
+        """(tracks, 4), from one member's `prior` for them or else from that of all."""
+        positions = self.design.positions[tracks] if prior is None else core_terms(prior)[:, 1:]
+        return softmax((positions + self._shift[tracks]) @ SIGNS.T)
 
     def information(self, tracks: np.ndarray) -> np.ndarray:
         """The nats that an answer about each track is expected to give about an answer on another of them."""
-        chances = softmax(self.design.logits[tracks] + self.shift[tracks])
-        roots = _roots(SIGNS @ self.design.rows(tracks), chances)
+        roots = _roots(SIGNS @ self.design.rows(tracks), self.predict(tracks))
         moved = solve(self._precision, roots.reshape(-1, roots.shape[2]).T, assume_a="pos").T
         gained = (moved @ (_square(roots) / len(tracks))).reshape(roots.shape)
-        moved = moved.reshape(roots.shape).transpose(0, 2, 1)
+        moved = moved.reshape(roots.shape).mT
         return np.trace(np.linalg.solve(np.eye(4) + roots @ moved, gained @ moved), axis1=1, axis2=2) / 2

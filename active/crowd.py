@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from tarab.active.pool import Pool
+from tarab.active.population import covariance
 from tarab.active.quadrants import SIGNS
 from tarab.active.settings import Settings
 
@@ -12,7 +14,7 @@ FACTORS = 8
 _RATERS = 500  # the most active ones, among whom groups are sought
 
 
-def _sum_by(keys: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
+def _sum_by(keys: np.ndarray, values: np.ndarray, size: int = 0) -> np.ndarray:
     return np.stack([np.bincount(keys, column, size) for column in values.T], axis=1)
 
 
@@ -41,10 +43,12 @@ class Evidence:
     """The crowd as a model uses it."""
 
     votes: np.ndarray
-    """(tracks, 4): answers less their raters' habits, weighted by their raters' records."""
+    """(tracks, 4): answers weighted by their raters' records, and what the artist's other tracks add."""
     factors: np.ndarray
     """(tracks, 3, FACTORS): on each axis, how groups of like-minded raters part from the rest."""
     worth: float
+    covariance: np.ndarray
+    """(12, 12): how listeners differ on the terms that every track has."""
 
     def update(self, content: np.ndarray, tracks: np.ndarray | slice = slice(None)) -> np.ndarray:
         """The prior for `tracks`: the content model's probabilities, as a few votes, plus the crowd's."""
@@ -62,26 +66,30 @@ def _factors(raters: np.ndarray, tracks: np.ndarray, surprises: np.ndarray, size
     return (matrix @ directions).reshape(size, 3, -1).astype(np.float32)
 
 
-def weigh(crowd: Crowd, content: np.ndarray, settings: Settings) -> Evidence:
+def _from_artists(votes: np.ndarray, pool: Pool, settings: Settings) -> np.ndarray:
+    """(tracks, 4): how far the crowd moved the same artist's other tracks from their content, shrunken."""
+    heard = votes.sum(axis=1, keepdims=True)
+    moved = np.hstack([votes - heard * pool.content, heard]) / (heard + settings.votes)
+    others = _sum_by(pool.artists, moved)[pool.artists] - moved
+    return others[:, :4] / (others[:, 4:] + settings.artist)
+
+
+def weigh(crowd: Crowd, pool: Pool, settings: Settings) -> Evidence:
     """Judge each rater against what the content and the other raters would have said, then count."""
-    size = len(content)
-    if not len(crowd.tracks):
-        return Evidence(np.zeros((size, 4)), np.zeros((size, 3, 0), np.float32), settings.votes)
-    raters = np.unique(crowd.raters, return_inverse=True)[1]
-    count = raters.max() + 1
+    size, raters = pool.size, np.unique(crowd.raters, return_inverse=True)[1]
     given = np.eye(4)[crowd.classes]
     others = crowd.counts(size)[crowd.tracks] - given
     total = settings.votes + others.sum(axis=1, keepdims=True)
-    expected = (settings.votes * content[crowd.tracks] + others) / total
+    expected = (settings.votes * pool.content[crowd.tracks] + others) / total
+    differences = covariance(raters, crowd.classes, expected, settings)
+    if not len(raters):
+        return Evidence(np.zeros((size, 4)), np.zeros((size, 3, 0), np.float32), settings.votes, differences)
 
-    habit = _sum_by(raters, given - expected, count) / (np.bincount(raters) + settings.habit)[:, None]
-    said = given - habit[raters]
     # A rater's record is the slope of their answers on the expected ones: 0 for noise, 1 for the average.
     usual = expected.mean(axis=0)
-    moments = np.stack([(said - usual) * (expected - usual), np.square(expected - usual)]).sum(axis=2).T
-    agreed, spread = (_sum_by(raters, moments, count) + settings.trust).T
-    weight = np.maximum(agreed / spread, 0)[raters, None]
-
-    surprises = (said - expected) @ SIGNS
-    votes = _sum_by(crowd.tracks, weight * said, size)
-    return Evidence(votes, _factors(raters, crowd.tracks, surprises, size), settings.votes)
+    moments = np.stack([(given - usual) * (expected - usual), np.square(expected - usual)]).sum(axis=2).T
+    agreed, spread = (_sum_by(raters, moments) + settings.trust).T
+    votes = _sum_by(crowd.tracks, np.maximum(agreed / spread, 0)[raters, None] * given, size)
+    votes += settings.votes * _from_artists(votes, pool, settings)
+    factors = _factors(raters, crowd.tracks, (given - expected) @ SIGNS, size)
+    return Evidence(votes, factors, settings.votes, differences)

@@ -19,6 +19,12 @@ def rows_of(tracks: np.ndarray, size: int) -> np.ndarray:
     return rows
 
 
+def number_artists(names: Iterable[str | None]) -> np.ndarray:
+    """In any letter case. A track without an artist has a number to itself."""
+    keys = [(name or "").casefold() or f"\0{track:09}" for track, name in enumerate(names)]
+    return np.unique(np.array(keys, object), return_inverse=True)[1]
+
+
 @dataclass(frozen=True)
 class View:
     """One view of the tracks that have it. The others have no row, so nothing is filled in for them."""
@@ -49,8 +55,13 @@ def blend(size: int, opinions: Iterable[tuple[np.ndarray, np.ndarray, float]]) -
 
 @dataclass(frozen=True)
 class Pool:
-    size: int
+    artists: np.ndarray
+    """A number for each track, which those of one artist share."""
     views: Mapping[str, View]
+
+    @property
+    def size(self) -> int:
+        return len(self.artists)
 
     @cached_property
     def content(self) -> np.ndarray:

@@ -14,9 +14,9 @@ import torch
 
 import tarab
 from tarab.checkpoints import ENCODER, SHIPPED
-from tarab.features.network import load_network
 from tarab.features.decode import open_file
 from tarab.features.encode import encode
+from tarab.features.network import load_network
 from tarab.features.training.clips import split_clips
 from tarab.recommender.predicting import files_in
 from tarab.recommender.progress import Progress

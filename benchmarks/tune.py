@@ -1,84 +1,95 @@
-"""Choose the settings of `adaptive` on the listeners that the protocol never scores.
+"""Choose the settings and the strategy of `adaptive`, never on a listener that they are scored on.
 
     python benchmarks/tune.py TROMPA_DIR EMOMUSIC_DIR [EMOMUSIC_AUDIO]
 
-They have 12 to 79 answers. The score is the log loss on a listener's other tracks after 4 to 48 random
-answers, as the mean over both datasets, with the crowd and without. Each setting is searched in turn.
+They are chosen on the listeners with 20 to 79 answers, whom the protocol does not score.
+The score is the log loss on a third of a listener's tracks, after random answers about the rest.
 """
 
+import functools
+import itertools
 import sys
 from dataclasses import replace
 
 import numpy as np
 
 from tarab.active.correction import Correction
-from tarab.active.quadrants import softmax
 from tarab.active.settings import Settings
+from tarab.active.strategies import STRATEGIES
 from tarab.recommender.config import Config
 from tarab.recommender.progress import Progress
 from tarab.research.datasets import load_dataset
 from tarab.research.metrics import log_loss
+from tarab.research.simulation.curves import f1_by_listener
 from tarab.research.simulation.priors import Priors, coordinates_of
-from tarab.research.simulation.protocol import Protocol
+from tarab.research.simulation.protocol import Protocol, Schedule, arms_of
+from tarab.research.simulation.replay import replay
 from tarab.research.study import prepare
 
-ORDERS = 6
-STEPS = (4, 8, 12, 20, 32, 48)
-CROWD_ONLY = ("votes", "habit", "trust", "peers")
-OFF = {"habit": 1e9, "trust": 1e9, "peers": 0.0, "taste": 0.0, "cross": 0.0, "gain": 0.0, "tails": 1e9}
+STEPS = (4, 12, 24, 40, 60)
+SPLITS = Protocol(seeds=3, seed=1, test_share=1 / 3)
+OFF = {"artist": 1e9, "trust": 1e9, "guess": 1e9, "tails": 1e9, "peers": 0.0, "taste": 0.0}
 
 
-def unscored(dataset):
+def listeners_of(dataset):
     study = prepare(dataset, [], Config.from_environment(), Progress())
     coordinates, answered = coordinates_of(study), study.dataset.answered
-    chosen = np.flatnonzero((answered >= 12) & (answered < Protocol().min_answers))
+    chosen = np.flatnonzero((answered >= 20) & (answered < Protocol.min_answers))
     return [Priors(study, coordinates, listener) for listener in chosen]
 
 
-def loss(listeners, crowd, settings):
-    """A listener counts once for each step that they have the answers for."""
-    losses = []
-    for priors in listeners:
-        tracks, classes = Protocol().answers(priors.study.dataset, priors.listener)
-        correction = Correction(design := priors.design(crowd, settings))
-        for seed in range(ORDERS):
-            order = np.random.default_rng([priors.listener, seed]).permutation(len(tracks))
-            for step in (step for step in STEPS if step + 4 <= len(tracks)):
-                correction.fit(tracks[order[:step]], classes[order[:step]])
-                rest = tracks[order[step:]]
-                losses.append(
-                    log_loss(classes[order[step:]], softmax((design.logits + correction.shift)[rest]))
-                )
-    return np.mean(losses)
+def losses(priors, settings):
+    """For each step that a listener has the answers for: with the crowd, content only, and with nobody."""
+    tracks, classes = SPLITS.answers(priors.study.dataset, priors.listener)
+    whole, alone = (priors.design(held, settings) for held in ([], np.arange(priors.pool.size)))
+    found = []
+    for key in SPLITS.keys(str(priors.listener)):
+        train, test = SPLITS.split(len(tracks), key)
+        train = np.random.default_rng(key).permutation(train)
+        designs = whole, priors.design(tracks[test], settings), alone
+        for design, step in itertools.product(designs, (step for step in STEPS if step <= len(train))):
+            (correction := Correction(design)).fit(tracks[train[:step]], classes[train[:step]])
+            found.append(log_loss(classes[test], correction.predict(tracks[test])))
+    return found
 
 
 def search(datasets):
-    known = {}
-
+    @functools.cache
     def score(settings):
-        alone = replace(settings, **{name: getattr(Settings, name) for name in CROWD_ONLY})
-        for key in {(True, settings), (False, alone)} - known.keys():
-            known[key] = [loss(listeners, *key) for listeners in datasets]
-        return np.mean([known[True, settings], known[False, alone]])
+        return np.mean(
+            [np.concatenate([losses(one, settings) for one in group]).mean() for group in datasets]
+        )
 
     best = Settings()
-    for factor in (2, 1.4):
-        for name in vars(best):
-            for change in (factor, 1 / factor):
-                while (
-                    score(tried := replace(best, **{name: round(getattr(best, name) * change, 3)}))
-                    < score(best) - 1e-4
-                ):
-                    best = tried
-        print(f"{score(best):.4f} {best}", flush=True)
+    for name, change in itertools.product(vars(best), (2, 0.5)):
+        while score(tried := replace(best, **{name: getattr(best, name) * change})) < score(best) - 5e-4:
+            best = tried
+    print(f"{score(best):.4f} {best}", flush=True)
     for name, value in OFF.items():
-        print(f"without {name}: log loss {score(replace(best, **{name: value})) - score(best):+.4f}")
+        print(
+            f"without {name}: log loss {score(replace(best, **{name: value})) - score(best):+.4f}", flush=True
+        )
+    return best
+
+
+def strategies(datasets, settings):
+    """Each strategy over the first 12 answers."""
+    for name in STRATEGIES:
+        arms, scores = arms_of(["adaptive"], [name], [True, False], [Schedule(4, 3)]), []
+        for listeners in datasets:
+            runs = [
+                run for one in listeners for run in replay(one, arms, replace(SPLITS, seeds=10), settings)
+            ]
+            loss = np.mean([log_loss(run.truth[:, None], run.chances)[:, 1:].mean() for run in runs])
+            scores.append([loss, f1_by_listener(runs)[:, 1:].mean()])
+        print("{}: log loss {:.4f}, F1 {:.4f}".format(name, *np.mean(scores, axis=0)), flush=True)
+
+
+def main(trompa, emomusic, audio=None):
+    datasets = load_dataset("trompa", origin=trompa), load_dataset("emomusic", origin=emomusic, audio=audio)
+    unscored = list(map(listeners_of, datasets))
+    strategies(unscored, search(unscored))
 
 
 if __name__ == "__main__":
-    trompa, emomusic, *audio = sys.argv[1:]
-    datasets = (
-        load_dataset("trompa", origin=trompa),
-        load_dataset("emomusic", origin=emomusic, audio=next(iter(audio), None)),
-    )
-    search([unscored(dataset) for dataset in datasets])
+    main(*sys.argv[1:])

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from tarab.active.crowd import Crowd
 from tarab.active.members import Members
-from tarab.active.pool import Pool, View
+from tarab.active.pool import Pool, View, number_artists
 from tarab.errors import TarabError
 from tarab.recommender import descriptors
 from tarab.recommender.checkpoints import Checkpoints
@@ -43,7 +43,11 @@ class Catalogue:
             views[descriptors.VIEW] = View.of(
                 *descriptors.matrix([track.descriptors for track in listed]), model
             )
-        return cls(state.get(connection, state.REVISION), listed, Pool(len(listed), views))
+        return cls(
+            state.get(connection, state.REVISION),
+            listed,
+            Pool(number_artists(t.artist for t in listed), views),
+        )
 
     @cached_property
     def index(self) -> dict[str, int]:

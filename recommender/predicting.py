@@ -79,4 +79,4 @@ def predict(
         view: View.of(np.arange(len(tracks)), np.stack([one[view] for one in summaries]), model)
         for view, model in checkpoints.members.content.items()
     }
-    return list(map(Prediction, tracks, Pool(len(tracks), views).content))
+    return list(map(Prediction, tracks, Pool(np.arange(len(tracks)), views).content))

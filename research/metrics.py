@@ -6,6 +6,7 @@ from tarab.active.quadrants import CLASSES
 
 RESAMPLES = 2000
 _BINS = 10
+_PLAYS = 14
 
 
 def weighted_f1(truth: np.ndarray, predicted: np.ndarray, weights: np.ndarray | float = 1.0) -> np.ndarray:
@@ -68,3 +69,20 @@ def mean_interval(values: np.ndarray) -> tuple[float, float, float]:
     if not len(values := values[np.isfinite(values)]):
         return np.nan, np.nan, np.nan
     return float(values.mean()), *interval(resample(len(values)) @ values / len(values))
+
+
+def sort_for_f1(chances: np.ndarray) -> np.ndarray:
+    """Quadrants for a set of (..., tracks, 4) chances that make its expected weighted F1 high.
+
+    A track goes where it adds most to that score, given shares that are found by fictitious play. Against
+    the likeliest quadrant, this trades some accuracy for more tracks in the rare ones.
+    """
+    real, classes = chances.mean(axis=-2, keepdims=True), chances.argmax(axis=-1)
+    sorted_into = np.eye(4)[classes]
+    for step in range(2, _PLAYS):
+        both = real + sorted_into.mean(axis=-2, keepdims=True) + 1e-12
+        classes = (
+            real / both * (chances - (sorted_into * chances).mean(axis=-2, keepdims=True) / both)
+        ).argmax(axis=-1)
+        sorted_into += (np.eye(4)[classes] - sorted_into) / step
+    return classes

@@ -10,6 +10,7 @@ import pandas as pd
 
 from tarab.active.crowd import Crowd
 from tarab.active.fitting import Labels
+from tarab.active.pool import number_artists
 from tarab.errors import Failure, TarabError
 from tarab.recommender.emotions import QUADRANTS, quadrant_of
 
@@ -106,9 +107,7 @@ class Dataset:
 
     @cached_property
     def groups(self) -> np.ndarray:
-        """A number for each artist. A track without one is a group of its own."""
-        names = [(entry.artist or "").casefold() or f"\0{entry.id}" for entry in self.entries]
-        return np.unique(np.array(names, object), return_inverse=True)[1]
+        return number_artists(entry.artist for entry in self.entries)
 
     @cached_property
     def regions(self) -> np.ndarray:

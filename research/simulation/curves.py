@@ -51,11 +51,19 @@ def curves(results: Results) -> pd.DataFrame:
         masks = [np.ones(replay.truth.shape, bool) for replay in replays]
         f1, picks = f1_by_listener(replays), np.array(list(map(top_pick_match, replays, masks)))
         loss = np.mean([metrics.log_loss(r.truth[:, None], r.chances).mean(axis=0) for r in replays], axis=0)
+        ruled = np.mean(
+            [metrics.weighted_f1(r.truth[:, None], metrics.sort_for_f1(r.chances)) for r in replays], (0, 1)
+        )
         for step in range(arm.schedule.e + 1):
             error = metrics.calibration_error(_reliability(replays, masks, step))
             rows.append(
                 {**arm.row(), "answers": step * arm.schedule.q, **estimate("f1", f1[:, step])}
-                | {"log_loss": loss[step], "calibration_error": error, **estimate("top_pick", picks[:, step])}
+                | {
+                    "f1_sorted": ruled[step],
+                    "log_loss": loss[step],
+                    "calibration_error": error,
+                    **estimate("top_pick", picks[:, step]),
+                }
             )
     return pd.DataFrame(rows)
 

@@ -27,7 +27,7 @@ def coordinates_of(study: Study) -> dict[str, np.ndarray]:
 
 def cross_fit(
     coordinates: Mapping[str, np.ndarray], folds: np.ndarray, rated: np.ndarray, labels: Labels
-) -> Pool:
+) -> dict[str, View]:
     """Each track's priors come from heads that saw no label of its fold."""
     size = len(folds)
     priors = {view: np.empty((FOLDS, size, 4), np.float32) for view in coordinates}
@@ -38,11 +38,10 @@ def cross_fit(
             heads, unseen[view] = fit_heads(values[rated[seen]], labels[seen])
             priors[view][:, folds == fold] = heads.classify(heads.regress(values[folds == fold]))
         shares.append(list(fusion_weights(unseen, labels[seen]).values()))
-    views = {
+    return {
         view: View(np.arange(size), priors[view], values[:, :COORDINATES], weight)
         for (view, values), weight in zip(coordinates.items(), np.mean(shares, axis=0).tolist(), strict=True)
     }
-    return Pool(size, views)
 
 
 @dataclass(frozen=True)
@@ -62,13 +61,14 @@ class Priors:
 
     @cached_property
     def pool(self) -> Pool:
-        """Folds are fixed by artist, so a test track is as new to the prior as unrated music is."""
-        groups = self.study.dataset.groups
-        folds = np.random.default_rng(0).permutation(groups.max() + 1)[groups] % TRACK_FOLDS
-        return cross_fit(self.coordinates, folds, *self._labels)
+        """The folds are the same for all listeners, and copies of one recording share one."""
+        tracks = np.unique(next(iter(self.study.summaries.values())), axis=0, return_inverse=True)[1]
+        folds = np.random.default_rng(0).permutation(tracks.max() + 1)[tracks] % TRACK_FOLDS
+        return Pool(self.study.dataset.groups, cross_fit(self.coordinates, folds, *self._labels))
 
-    def design(self, crowd: bool, settings: Settings) -> Design:
-        return Design.of(self.pool, self.crowd if crowd else Crowd.nobody(), settings)
+    def design(self, held_out: np.ndarray, settings: Settings) -> Design:
+        """The `adaptive` committee's start, without the crowd's answers about `held_out`."""
+        return Design.of(self.pool, self.crowd[~np.isin(self.crowd.tracks, held_out)], settings)
 
     def windows(self, tracks: np.ndarray, held_out: np.ndarray) -> dict[str, "Windows"]:
         """The `paper` committee's start for judging `tracks`, pre-trained on all but `held_out`."""

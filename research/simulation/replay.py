@@ -65,15 +65,16 @@ def replay(priors: Priors, arms: Sequence[Arm], protocol: Protocol, settings: Se
     dataset, size = priors.study.dataset, len(priors.study.dataset.entries)
     tracks, classes = protocol.answers(dataset, priors.listener)
     counts = priors.crowd.counts(size)
-    design = cache(lambda crowd: priors.design(crowd, settings))
+    design = cache(lambda held_out: priors.design(np.array(held_out, int), settings))
     windows = cache(lambda held_out: priors.windows(tracks, np.array(held_out, int)))
 
     def committee_for(arm: Arm, test: np.ndarray) -> Committee:
+        held_out = () if arm.crowd else tuple(test)
         if arm.committee == "adaptive":
-            return Adaptive(priors.pool, design(arm.crowd))
+            return Adaptive(priors.pool, design(held_out))
         from tarab.active.paper import Paper
 
-        return Paper(windows(() if arm.crowd else tuple(test)))
+        return Paper(windows(held_out))
 
     for arm in arms:
         seeds = []

@@ -20,5 +20,8 @@ def world():
     labels = Labels.of(counts, np.arange(300) // 3, points)
     models = fit_content(views, labels)
     having = {"a": np.arange(300), "b": np.arange(200)}
-    pool = Pool(300, {name: View.of(rows, views[name][rows], models[name]) for name, rows in having.items()})
+    pool = Pool(
+        np.arange(300) // 3,
+        {name: View.of(rows, views[name][rows], models[name]) for name, rows in having.items()},
+    )
     return SimpleNamespace(points=points, views=views, labels=labels, models=models, pool=pool)

@@ -12,7 +12,7 @@ from tarab.active.crowd import Crowd, weigh
 from tarab.active.fitting import fit_basis, fit_content
 from tarab.active.members import Members
 from tarab.active.paper import Paper, Windows
-from tarab.active.pool import View
+from tarab.active.pool import Pool, View
 from tarab.active.pretraining import pretrain
 from tarab.active.settings import Settings
 from tarab.research.datasets.dataset import classes_of
@@ -75,16 +75,28 @@ def test_an_answer_leaves_less_to_learn_from_that_track(world):
     assert 0 < committee.information(ALL)[best] < before
 
 
-def test_the_crowd_counts_against_the_content_as_votes(world):
-    settings = replace(Settings(), votes=4, habit=1e9, trust=1e9)
-    evidence = weigh(Crowd(np.arange(4), np.zeros(4, int), np.full(4, 2)), np.full((1, 4), 0.25), settings)
-    assert evidence.update(np.full((1, 4), 0.25))[0] == pytest.approx([1 / 8, 1 / 8, 5 / 8, 1 / 8])
+def test_the_crowd_counts_against_the_content_as_votes_and_some_passes_to_the_artist():
+    settings = replace(Settings(), votes=4, artist=0.5, trust=1e9)
+    pool, crowd = Pool(np.array([0, 0, 1]), {}), Crowd(np.arange(4), np.zeros(4, int), np.full(4, 2))
+    prior = weigh(crowd, pool, settings).update(pool.content)
+    assert prior == pytest.approx(np.array([[1, 1, 5, 1], [1, 1, 5, 1], [2, 2, 2, 2]]) / 8)
+
+
+def test_the_crowd_shows_on_which_axis_listeners_differ(world):
+    rng = np.random.default_rng(0)
+    said = [
+        classes_of(world.points[:60] + rng.normal(0, 0.2, (60, 2)) + [0, lean])
+        for lean in rng.normal(0, 0.4, 30)
+    ]
+    crowd = Crowd(np.repeat(np.arange(30), 60), np.tile(ALL[:60], 30), np.concatenate(said))
+    arousal, valence = np.diag(weigh(crowd, world.pool, Settings()).covariance)[[0, 4]]
+    assert valence > 4 * arousal
 
 
 def test_a_rater_who_answers_at_random_counts_less(world):
     truth, noise = classes_of(world.points), np.random.default_rng(0).integers(0, 4, 300)
     crowd = Crowd(np.repeat([0, 1], 150), ALL, np.where(ALL < 150, truth, noise))
-    weights = weigh(crowd, world.pool.content, Settings()).votes.sum(axis=1)
+    weights = weigh(crowd, world.pool, Settings()).votes.sum(axis=1)
     assert weights[150:].mean() < 0.3 < 0.9 < weights[:150].mean()
 
 

@@ -124,7 +124,7 @@ def test_a_study_assigns_a_strategy_for_good(practice):
     for name in map(str, range(40)):
         practice.listener(name).join(study=True)
     assigned = [practice.listener(name).record().listener.strategy for name in map(str, range(40))]
-    assert 1 < len(set(assigned)) and set(assigned) <= set(CONSENSUS)
+    assert len(set(assigned)) > 1 and set(assigned) <= set(CONSENSUS)
     (loop := practice.listener("0")).join(study=True)
     assert loop.ask()[0].strategy == assigned[0]
     with pytest.raises(TarabError, match="for good"):

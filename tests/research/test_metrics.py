@@ -43,3 +43,15 @@ def test_an_interval_is_about_two_standard_errors_wide_each_way():
     values = np.random.default_rng(0).normal(size=400)
     mean, low, high = metrics.mean_interval(values)
     assert (mean - low, high - mean) == pytest.approx([1.96 * values.std() / 20] * 2, rel=0.1)
+
+
+def test_sorting_for_f1_gives_a_rare_quadrant_its_likeliest_tracks():
+    rng = np.random.default_rng(0)
+    rare = rng.uniform(0.1, 0.45, 4000)
+    chances, truth = (
+        np.column_stack([1 - rare, rare, 0 * rare, 0 * rare]),
+        (rng.random(4000) < rare).astype(int),
+    )
+    said = metrics.sort_for_f1(chances)
+    assert rare[said == 1].min() > rare[said == 0].max()
+    assert metrics.weighted_f1(truth, said) > metrics.weighted_f1(truth, chances.argmax(axis=1)) + 0.02
