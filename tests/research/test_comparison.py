@@ -1,4 +1,3 @@
-import os
 import shutil
 from pathlib import Path
 
@@ -57,7 +56,9 @@ def test_a_folder_and_a_spreadsheet_give_a_self_contained_report(sheet):
     assert list(report["cost"]["values"]) == [520, 512]
     page = report.write("out").read_text()
     assert ("<b>" in page, "&lt;b&gt;" in page, 'src="http' in page) == (False, True, False)
-    assert {"scores.csv", "scores.svg", "explained.svg", "learning_curves.svg"} <= set(os.listdir("out"))
+    assert {"scores.csv", "scores.svg", "explained.svg", "learning_curves.svg"} <= {
+        file.name for file in Path("out").iterdir()
+    }
 
 
 def test_too_few_artists_are_refused():
