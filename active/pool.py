@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from tarab.active.content import ContentModel
+from tarab.text import spelling
 
 COORDINATES = 16
 """Kernel components of each view that a listener's correction may use."""
@@ -20,8 +21,8 @@ def rows_of(tracks: np.ndarray, size: int) -> np.ndarray:
 
 
 def number_artists(names: Iterable[str | None]) -> np.ndarray:
-    """In any letter case. A track without an artist has a number to itself."""
-    keys = [(name or "").casefold() or f"\0{track:09}" for track, name in enumerate(names)]
+    """In any letter case or spacing. A track without an artist has a number to itself."""
+    keys = [spelling(name or "") or f"\0{track:09}" for track, name in enumerate(names)]
     return np.unique(np.array(keys, object), return_inverse=True)[1]
 
 

@@ -54,15 +54,28 @@ def python(library, committees):
     for committee in committees:
         loop = library.listener(f"Python {committee}", committee=committee)
         show(f"Python, {committee}, first question", loop.ask)
-        show(f"Python, {committee}, question and answer", lambda loop=loop: loop.answer(loop.ask()[0].track.id, "Q1"), 20)
+        show(
+            f"Python, {committee}, question and answer",
+            lambda loop=loop: loop.answer(loop.ask()[0].track.id, "Q1"),
+            20,
+        )
         show(f"Python, {committee}, recommendation", loop.recommend, 3)
 
 
 def commands(library):
     track = library.tracks()[0].track.id
-    for command in ("--help", "tracks", "ask --listener A", f"answer --listener A {track} Q1", "recommend --listener A"):
+    for command in (
+        "--help",
+        "tracks",
+        "ask --listener A",
+        f"answer --listener A {track} Q1",
+        "recommend --listener A",
+    ):
         arguments = [sys.executable, "-m", "tarab", *command.split()]
-        show(f"tarab {command.split()[0]}", lambda a=arguments: subprocess.run(a, check=True, capture_output=True))
+        show(
+            f"tarab {command.split()[0]}",
+            lambda a=arguments: subprocess.run(a, check=True, capture_output=True),
+        )
 
 
 def page(library, name):
@@ -79,7 +92,9 @@ def page(library, name):
                 button(tab, "Peace").hover()
                 source, start = tab.locator("audio").get_attribute("src"), time.perf_counter()
                 button(tab, "Peace").click()
-                tab.wait_for_function("old => (document.querySelector('audio')?.src ?? old) !== old", arg=source)
+                tab.wait_for_function(
+                    "old => (document.querySelector('audio')?.src ?? old) !== old", arg=source
+                )
                 seconds.append(time.perf_counter() - start)
             expect(button(tab, "Agree")).to_have_count(4)
     finally:

@@ -17,6 +17,7 @@ from tarab.files import write_file
 
 MAX_BYTES = 200_000_000
 _PREAMBLE = 30  # rows that may stand above the header
+_POINTED = re.compile(r"-?[0-9]*\.[0-9]+")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
@@ -45,7 +46,11 @@ class Row:
         return self[column]
 
     def number(self, column: str) -> float:
-        """With a decimal point or a decimal comma. No table here has use for thousands separators."""
+        """With a decimal point or a decimal comma. A comma in a row with points is doubtful."""
+        if "," in self[column] and any(map(_POINTED.fullmatch, self.cells.values())):
+            raise TarabError(
+                f"{self[column]!r} has a comma beside numbers with a point; write it with a point alone."
+            )
         try:
             value = float(self.required(column).replace(",", ".").replace("−", "-"))
         except ValueError:

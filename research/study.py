@@ -62,8 +62,8 @@ def _analyse(
                     if file.content
                 }
     # Copies of one recording share an artist, and so a fold.
-    first: dict[str | None, str] = {}
-    artists = (first.setdefault(f.content, e.artist or f.artist or f"\0{f.content}") for e, f in heard)
+    first: dict[str | None, str | None] = {}
+    artists = (first.setdefault(f.content, e.artist or f.artist or f.content) for e, f in heard)
     return [replace(entry, artist=artist) for (entry, _), artist in zip(heard, artists, strict=True)], views
 
 

@@ -1,5 +1,6 @@
 """Text from outside, made fit to store and show."""
 
+import unicodedata
 from pathlib import Path
 
 
@@ -13,3 +14,8 @@ def one_line(value: str, limit: int = 300) -> str:
     text = path_text(value[: 4 * limit])
     kept = (" " if character < " " or "\x7f" <= character <= "\x9f" else character for character in text)
     return " ".join("".join(kept).split())[:limit]
+
+
+def spelling(name: str) -> str:
+    """What two ways to type one name share."""
+    return unicodedata.normalize("NFC", one_line(name)).casefold()

@@ -61,7 +61,7 @@ def _item(row: Row) -> Item:
     number = row.required("cdr_track_num").upper()
     if not MUZIEKWEB_ID.fullmatch(number):
         raise TarabError(f"{number!r} is not a Muziekweb track number; correct it.")
-    region, year = parse_region(row["selection"]), re.match(r"[0-9]{4}", row["year_rec"])
+    region, year = parse_region(row["selection"]), re.search(r"\b[12][0-9]{3}\b", row["year_rec"])
     performers = (row[column] for column in ("artist_name", "composer_name"))
     described = all(row[name] for name in descriptors.PUBLISHED)
     choral = {descriptors.CHOIR: float(row["selection"].lower() == descriptors.CHOIR)}

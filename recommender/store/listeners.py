@@ -1,6 +1,5 @@
 """Reading and writing listeners."""
 
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,7 +9,7 @@ import sqlalchemy as sa
 from tarab.errors import TarabError
 from tarab.recommender.store import schema
 from tarab.recommender.store.database import put
-from tarab.text import one_line
+from tarab.text import one_line, spelling
 
 LOCAL = "local"
 """The origin of this library's own listeners. A dataset's participants have its name as theirs."""
@@ -30,9 +29,9 @@ class Listener:
 
 def name_key(name: str) -> str:
     """What two spellings of one name share: letter case and spacing make no other listener."""
-    if not 0 < len(line := one_line(name)) <= MAX_NAME:
+    if not 0 < len(one_line(name)) <= MAX_NAME:
         raise TarabError(f"A listener's name takes 1 to {MAX_NAME} characters; choose another.")
-    return unicodedata.normalize("NFC", line).casefold()
+    return spelling(name)
 
 
 def _select(*where: sa.ColumnElement[bool]) -> Any:

@@ -14,6 +14,7 @@ from tarab.research.comparison.overlap import explained
 from tarab.research.comparison.validation import Fit, Scores, Views
 from tarab.research.report import Section
 from tarab.research.study import Study
+from tarab.text import spelling
 
 _SHARES = (1 / 8, 1 / 4, 1 / 2)
 _DOTS = figures.dots("view", "score", ["measure"])
@@ -77,11 +78,11 @@ def learning(study: Study, labels: Labels, fit: Fit, whole: pd.DataFrame, seed: 
 
 def transfer(study: Study, labels: Labels, fit: Fit, other: Study, seed: int) -> Section:
     """Tracks of an artist whom the other dataset has are not trained on, nor are copies of its tracks."""
-    theirs = {entry.artist.casefold() for entry in other.dataset.entries if entry.artist}
+    theirs = {spelling(entry.artist) for entry in other.dataset.entries if entry.artist}
     heard = {row.tobytes() for row in next(iter(other.summaries.values()))}
     pairs = zip(study.dataset.entries, next(iter(study.summaries.values())), strict=True)
     rows = np.flatnonzero(
-        [(e.artist or "").casefold() not in theirs and r.tobytes() not in heard for e, r in pairs]
+        [spelling(e.artist or "") not in theirs and r.tobytes() not in heard for e, r in pairs]
     )
     scores = Scores.of(validation.predict(fit(rows), other.summaries), other.dataset.labels()[1], seed)
     method = (

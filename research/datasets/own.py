@@ -12,6 +12,7 @@ from tarab.recommender.library import Library
 from tarab.recommender.store import answers, listeners, tracks
 from tarab.recommender.tables import Row, read_table
 from tarab.research.datasets.dataset import Dataset, Entry, Point, Rating, rescale
+from tarab.text import spelling
 
 Scale = tuple[float, float]
 
@@ -39,7 +40,7 @@ def load_sheet(file: Path, audio: Path | None, scale: Scale | None) -> Dataset:
             name = row.required("file").replace("\\", "/")
             name = names.setdefault(path := (root / name).resolve(), name)
             artists[path] = row["artist"] or artists.get(path, "")
-            listener = row.required("listener").casefold() if "listener" in columns else f"row {row.line}"
+            listener = spelling(row.required("listener")) if "listener" in columns else f"row {row.line}"
             if not scale:
                 ratings.append(Rating(listener, name, parse_quadrant(row.required("quadrant"))))
             elif "listener" in columns:

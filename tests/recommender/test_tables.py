@@ -48,6 +48,7 @@ def test_a_workbook_is_read_from_the_sheet_with_the_header(tmp_path):
     [
         ("name,size\na,1,5\n", "row 2: it has more cells"),
         ("name,size,Size\na,1,2\n", "two columns called size"),
+        ('name,size,x\na,"1,234",0.5\n', "comma beside numbers with a point"),
         ("name\na\n", "no header row"),
         ("name,size\na,nan\n", "not a number"),
         ("name,size\né,1\n".encode("cp1252"), "not UTF-8"),
