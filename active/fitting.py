@@ -16,6 +16,7 @@ from tarab.errors import TarabError
 FOLDS = 5
 PENALTIES = np.geomspace(0.01, 30, 15)
 _LANDMARKS = 640
+_EVENING = 0.5
 _TRUST = 10.0  # the scale of an earlier model's predictions, beside coordinates of at most 1
 _WIDTH = 0.5  # gamma times the mean squared distance between two tracks
 _VOTE_CORRELATION = 0.15  # between two answers about one track, so forty are worth fewer than forty tracks
@@ -137,13 +138,22 @@ def _refit_heads(
     return replace(heads, weights=own + slope @ borrowed, bias=heads.bias + level @ borrowed), unseen
 
 
+def _even_out(heads: Heads, labels: Labels) -> Heads:
+    """Take part of the quadrants' shares out of the link, since other music and listeners have their own.
+
+    With all of emoMusic's in it, Q4 is the likeliest quadrant of almost no track.
+    """
+    shares = labels.counts.sum(axis=0) + 1
+    return replace(heads, link_bias=(heads.link_bias - _EVENING * np.log(shares / shares.sum())).astype(np.float32))
+
+
 def fit_content(
     summaries: Mapping[str, np.ndarray],
     labels: Labels,
     seed: int = 0,
     start: Mapping[str, ContentModel] | None = None,
 ) -> dict[str, ContentModel]:
-    """A model for each view of the same tracks: a new one, or that of `start` fine-tuned."""
+    """A model for each view of the same tracks, to be used on others: a new one, or that of `start` fine-tuned."""
     bases, heads, unseen = {}, {}, {}
     for view, values in summaries.items():
         bases[view] = start[view].basis if start else fit_basis(values, seed)
@@ -151,5 +161,5 @@ def fit_content(
         heads[view], unseen[view] = _refit_heads(*given, start[view].heads) if start else fit_heads(*given)
     weights = fusion_weights(unseen, labels)
     return {
-        view: ContentModel(bases[view], heads[view], np.asarray(weights[view], np.float32)) for view in heads
+        view: ContentModel(bases[view], _even_out(heads[view], labels), np.asarray(weights[view], np.float32)) for view in heads
     }

@@ -9,7 +9,7 @@ from tarab.active.adaptive import Adaptive
 from tarab.active.content import squash
 from tarab.active.correction import Design
 from tarab.active.crowd import Crowd, weigh
-from tarab.active.fitting import fit_basis, fit_content
+from tarab.active.fitting import fit_basis, fit_content, fit_heads
 from tarab.active.members import Members
 from tarab.active.paper import Paper, Windows
 from tarab.active.pool import Pool, View
@@ -125,3 +125,11 @@ def test_members_come_back_from_their_file_unchanged(world):
     assert np.array_equal(
         View.of(ALL, world.views["a"], loaded.content["a"]).priors, world.pool.views["a"].priors
     )
+
+
+def test_a_quadrant_that_raters_seldom_pick_is_still_predicted(world):
+    shy = replace(world.labels, counts=world.labels.counts * [1, 1, 1, 0.1])
+    model, values = fit_content({"a": world.views["a"]}, shy)["a"], world.views["a"]
+    calibrated, _ = fit_heads(model.basis(values), shy)
+    found = [View.of(ALL, values, one).priors.mean(axis=0) for one in (model, replace(model, heads=calibrated))]
+    assert (found[0].argmax(axis=1) == 3).sum() > (found[1].argmax(axis=1) == 3).sum()

@@ -15,7 +15,7 @@ SERVERS = {
     "the download was cut off": lambda data: Reply(data, cut=len(data) // 2),
     "its checksum is wrong": lambda data: Reply(data + b" "),
     "its server refused": lambda data: Reply(status=503),
-    "its server can't be reached": lambda data: Reply(data, headers={"Transfer-Encoding": "none"}, status=0),
+    "its server can't be reached": None,
 }
 
 
@@ -31,6 +31,8 @@ def test_the_first_download_ends_in_a_working_app(case, practice, pieces, export
     monkeypatch.setattr(trompa, "CHECKSUMS", sums)
     monkeypatch.setattr("tarab.recommender.sources.practice.PIECES", 1)
     server = serve(lambda call: SERVERS[case]((export / call.path[1:]).read_bytes()))
+    if not SERVERS[case]:
+        server.close()
     host = Host(Library(replace(practice.config, trompa_url=server.url)))
     host.start()
     while host.jobs.busy:

@@ -1,6 +1,7 @@
 """Results go to standard output, and progress and failures to standard error."""
 
 import json
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from tarab.recommender.library import Library
 
 _WIDTH = 40
+_LOG_SECONDS = 10
 
 
 class _Shown(Progress):
@@ -23,6 +25,18 @@ class _Shown(Progress):
 
         super().fail(failure)
         Console(stderr=True).out(one_line(f"Skipped {failure.path}: {failure.reason}", 2000), highlight=False)
+
+
+class _Logged(_Shown):
+    """For a pipe or a log file, where a line can't be rewritten."""
+
+    _last = 0.0
+
+    def changed(self) -> None:
+        self._last = self._last or time.monotonic()
+        if time.monotonic() - self._last >= _LOG_SECONDS:
+            self._last = time.monotonic()
+            click.echo(self.describe(), err=True)
 
 
 @contextmanager
@@ -34,7 +48,7 @@ def progress() -> Iterator[Progress]:
 
     shown, console = _Shown(), Console(stderr=True)
     if not console.is_terminal:
-        yield shown
+        yield _Logged()
         return
     with Live(console=console, get_renderable=lambda: Text(shown.describe()), transient=True):
         yield shown
