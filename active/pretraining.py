@@ -51,12 +51,18 @@ def linear_model(seed: int) -> Any:
 def pretrain(
     windows: Sequence[np.ndarray], counts: np.ndarray, groups: np.ndarray, seed: int = 0
 ) -> Pretrained:
-    """Fit on each track's windows, labelled with its most chosen quadrant. Ties break by a draw."""
+    """Fit on each track's windows, labelled with its most chosen quadrant. Ties break by a draw.
+
+    Where a track is a single row, as its descriptors are, each answer is an example.
+    """
     import xgboost
 
     from tarab.active.fitting import FOLDS, assign_folds
     from tarab.active.quadrants import CLASSES
 
+    if all(len(part) == 1 for part in windows):
+        tracks, said = np.divmod(np.repeat(np.arange(counts.size), counts.ravel().astype(int)), 4)
+        windows, counts, groups = [windows[track] for track in tracks], np.eye(4)[said], groups[tracks]
     kept = [part[np.unique(np.linspace(0, len(part) - 1, _WINDOWS).astype(int))] for part in windows]
     sizes = [len(part) for part in kept]
     values = np.concatenate(kept).astype(np.float32)
