@@ -24,11 +24,10 @@ def install(extras: str) -> None:
     if stamp.exists() and stamp.read_text().startswith(state + extras):
         return
     print("Installing Tarab's libraries, which takes a few minutes the first time.", file=sys.stderr)
-    if not stamp.exists():
-        venv.create(ENVIRONMENT, symlinks=os.name != "nt", with_pip=True)
-    if subprocess.call(
-        [PYTHON, "-m", "pip", "install", "--quiet", "-e", f".{extras}"], cwd=ROOT, stdout=sys.stderr
-    ):
+    # This Python's own pip does the work, since some systems leave out the part of venv that would bring one.
+    venv.create(ENVIRONMENT, symlinks=os.name != "nt")
+    pip = [sys.executable, "-m", "pip", "--python", PYTHON, "install", "--quiet", "pip", "-e", f".{extras}"]
+    if subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed; mend what pip reports above, and run this again.")
     stamp.write_text(state + extras)
 

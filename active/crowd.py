@@ -26,10 +26,6 @@ class Crowd:
     tracks: np.ndarray
     classes: np.ndarray
 
-    @classmethod
-    def nobody(cls) -> "Crowd":
-        return cls(*np.zeros((3, 0), int))
-
     def __getitem__(self, kept: np.ndarray) -> "Crowd":
         return Crowd(self.raters[kept], self.tracks[kept], self.classes[kept])
 

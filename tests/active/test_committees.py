@@ -20,8 +20,8 @@ from tarab.research.datasets.dataset import classes_of
 ALL = np.arange(300)
 
 
-def adaptive(world, crowd=None):
-    return Adaptive(world.pool, Design.of(world.pool, crowd or Crowd.nobody(), Settings()))
+def adaptive(world):
+    return Adaptive(world.pool, Design.of(world.pool, Crowd(*np.zeros((3, 0), int)), Settings()))
 
 
 def paper(world):

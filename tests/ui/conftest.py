@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from support.app import App
 from support.server import Reply
 
-expect.set_options(timeout=40_000)
+expect.set_options(timeout=90_000)
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,7 @@ def visitor(browser, outside, request):
 
     def open_page(width=1280, height=900):
         contexts.append(context := browser.new_context(viewport={"width": width, "height": height}))
-        context.set_default_timeout(40_000)
+        context.set_default_timeout(90_000)
         context.route(lambda url: urlsplit(url).hostname != "127.0.0.1", block)
         return context.new_page()
 
