@@ -144,7 +144,9 @@ def _even_out(heads: Heads, labels: Labels) -> Heads:
     With all of emoMusic's in it, Q4 is the likeliest quadrant of almost no track.
     """
     shares = labels.counts.sum(axis=0) + 1
-    return replace(heads, link_bias=(heads.link_bias - _EVENING * np.log(shares / shares.sum())).astype(np.float32))
+    return replace(
+        heads, link_bias=(heads.link_bias - _EVENING * np.log(shares / shares.sum())).astype(np.float32)
+    )
 
 
 def fit_content(
@@ -161,5 +163,6 @@ def fit_content(
         heads[view], unseen[view] = _refit_heads(*given, start[view].heads) if start else fit_heads(*given)
     weights = fusion_weights(unseen, labels)
     return {
-        view: ContentModel(bases[view], _even_out(heads[view], labels), np.asarray(weights[view], np.float32)) for view in heads
+        view: ContentModel(bases[view], _even_out(heads[view], labels), np.asarray(weights[view], np.float32))
+        for view in heads
     }

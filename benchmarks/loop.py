@@ -24,6 +24,8 @@ from tarab.recommender.store.database import put
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.app import App, at_excerpt, button, join
 
+MOVED_ON = "old => !document.body.innerText.includes(old) && document.querySelector('audio')"
+
 
 def show(name, work, times=1):
     seconds = []
@@ -53,7 +55,7 @@ def multiply(library, times):
 def python(library, committees):
     for committee in committees:
         loop = library.listener(f"Python {committee}", committee=committee)
-        show(f"Python, {committee}, first question", loop.ask)
+        loop.ask()  # loads what the commands below pay for each time
         show(
             f"Python, {committee}, question and answer",
             lambda loop=loop: loop.answer(loop.ask()[0].track.id, "Q1"),
@@ -90,11 +92,9 @@ def page(library, name):
                 tab.get_by_text("Calm", exact=True).click()
                 tab.get_by_text("Positive", exact=True).click()
                 button(tab, "Peace").hover()
-                source, start = tab.locator("audio").get_attribute("src"), time.perf_counter()
+                start = time.perf_counter()
                 button(tab, "Peace").click()
-                tab.wait_for_function(
-                    "old => (document.querySelector('audio')?.src ?? old) !== old", arg=source
-                )
+                tab.wait_for_function(MOVED_ON, arg=f"Excerpt {number} of")
                 seconds.append(time.perf_counter() - start)
             expect(button(tab, "Agree")).to_have_count(4)
     finally:

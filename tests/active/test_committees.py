@@ -131,5 +131,7 @@ def test_a_quadrant_that_raters_seldom_pick_is_still_predicted(world):
     shy = replace(world.labels, counts=world.labels.counts * [1, 1, 1, 0.1])
     model, values = fit_content({"a": world.views["a"]}, shy)["a"], world.views["a"]
     calibrated, _ = fit_heads(model.basis(values), shy)
-    found = [View.of(ALL, values, one).priors.mean(axis=0) for one in (model, replace(model, heads=calibrated))]
+    found = [
+        View.of(ALL, values, one).priors.mean(axis=0) for one in (model, replace(model, heads=calibrated))
+    ]
     assert (found[0].argmax(axis=1) == 3).sum() > (found[1].argmax(axis=1) == 3).sum()
