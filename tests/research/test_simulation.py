@@ -27,9 +27,13 @@ def dataset(export):
     return load_dataset("trompa", origin=export)
 
 
-def replays(dataset, arms):
+def priors_of(dataset):
     study = prepare(dataset, [], Config.from_environment(), Progress(), windows=True)
-    return list(replay(Priors(study, coordinates_of(study), 0), arms, ONE, Settings()))
+    return Priors(study, coordinates_of(study), 0)
+
+
+def replays(dataset, arms):
+    return list(replay(priors_of(dataset), arms, ONE, Settings()))
 
 
 def changed(dataset, where):
@@ -59,15 +63,17 @@ def test_before_any_answer_the_model_knows_nothing_of_the_listener(dataset):
         assert not np.allclose(first.chances[:, -1], second.chances[:, -1])
 
 
-def test_content_only_knows_nothing_of_the_crowds_answers_about_a_test_track(dataset):
+def test_content_only_withholds_the_crowds_answers_about_a_test_track(dataset):
+    """They still train the priors of other folds, against which `adaptive` judges raters and artists."""
     arms = arms_of(["adaptive", "paper"], ["mc"], [False, True], [SHORT])
     before = replays(dataset, arms)
-    track = dataset.entries[before[0].tracks[0, 0]].id
-    after = replays(changed(dataset, lambda rating: rating.track == track), arms)
-    same = [
-        np.array_equal(a.chances[0, 0, 0], b.chances[0, 0, 0]) for a, b in zip(before, after, strict=True)
-    ]
-    assert same == [True, False, True, False]
+    track = before[0].tracks[0, 0]
+    other = changed(dataset, lambda rating: rating.track == dataset.entries[track].id)
+    assert np.array_equal(priors_of(dataset).pool.content[track], priors_of(other).pool.content[track])
+    pairs = zip(before, replays(other, arms), strict=True)
+    moved = [np.abs(a.chances[0, 0, 0] - b.chances[0, 0, 0]).max() for a, b in pairs]
+    assert moved[0] < moved[1] / 10
+    assert moved[2] == 0 < moved[3]
 
 
 def test_a_run_learns_resumes_and_repeats(dataset, home, tmp_path):

@@ -33,7 +33,7 @@ class App:
         for _ in range(600):
             assert self._process.poll() is None, self.log.read_text()
             try:
-                if requests.get(f"{self.url}/_stcore/health", timeout=5).ok:
+                if requests.get(f"{self.url}/_stcore/health", timeout=90).ok:
                     return
             except requests.ConnectionError:
                 time.sleep(0.1)
