@@ -25,9 +25,10 @@ MAX_ITEMS = 10_000
 _SCOPE = "playlist-modify-private playlist-read-private user-library-read"
 _TIMEOUT = 10
 
-# spotipy logs every request with its token at the debug level.
+# spotipy logs every request with its token at the debug level. A filter, unlike `disabled`, outlasts the
+# web server's configuration of logging.
 for _module in ("client", "oauth2"):
-    logging.getLogger(f"spotipy.{_module}").disabled = True
+    logging.getLogger(f"spotipy.{_module}").addFilter(lambda record: False)
 
 
 def _key(artist: str | None, title: str) -> tuple[str, ...]:
