@@ -99,7 +99,7 @@ def page(library, name):
             expect(button(tab, "Agree")).to_have_count(4)
     finally:
         app.kill()
-    print(f"  Page, last tap to the next player: {1000 * np.median(seconds):.0f} ms", flush=True)
+    print(f"  Page, last tap until it moves on: {1000 * np.median(seconds):.0f} ms", flush=True)
 
 
 def main(folder):
