@@ -39,7 +39,7 @@ class Known:
     views: Collection[str]
 
 
-Change = Callable[[Audio, Path], Audio]
+Change = Callable[[Audio], Audio]
 
 
 def _identify(path: Path) -> tuple[str, str | None, str | None]:
@@ -52,7 +52,7 @@ def _hear(
 ) -> tuple[Span, Audio, dict[str, Features]]:
     with open_file(path) as recording:
         span, audio = (span, excerpt.cut(recording, span)) if span else excerpt.choose(recording)
-    audio = change(audio, path) if change else audio
+    audio = change(audio) if change else audio
     return (
         span,
         audio,
@@ -96,7 +96,7 @@ def analyse(
 ) -> Generator[Analysis | Failure]:
     """One result for each path, in the order in which they finish.
 
-    `known` is keyed by identity. `change` alters each excerpt first, for augmentation and robustness tests.
+    `known` is keyed by identity. `change` alters each excerpt first, for augmentation.
     """
     encoders = [extractor for extractor in extractors if not isinstance(extractor, OpenSmile)]
     cores, met = cpu_count(), known or {}

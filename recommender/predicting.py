@@ -63,13 +63,11 @@ def extract(
     return {one.path: one.views[extractor.name].windows for one in found}
 
 
-def predict(
-    *files: StrPath, progress: Progress | None = None, change: Change | None = None
-) -> list[Prediction]:
+def predict(*files: StrPath, progress: Progress | None = None) -> list[Prediction]:
     """The general model's prediction for each file. Without `progress` to take it, a failure raises."""
     checkpoints, progress = Checkpoints.load(Config.from_environment().checkpoints), progress or _Strict()
     tracks, summaries = [], []
-    for found in analyse_in_order(files_in(files, progress), checkpoints.extractors, progress, change):
+    for found in analyse_in_order(files_in(files, progress), checkpoints.extractors, progress):
         title = found.title or one_line(found.path.stem)
         tracks.append(Track(found.identity, title, "folder", found.artist, path=found.path.resolve()))
         summaries.append({view: features.summary for view, features in found.views.items()})

@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
@@ -22,7 +21,7 @@ from tarab.research.study import Study
 class _Transcode:
     seed: int
 
-    def __call__(self, audio: Audio, _: Path) -> Audio:
+    def __call__(self, audio: Audio) -> Audio:
         from tarab.features.training.augment import transcode
 
         return transcode(audio, np.random.default_rng([self.seed, zlib.crc32(audio.samples.tobytes())]))
