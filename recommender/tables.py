@@ -1,11 +1,13 @@
 """Reading tables as people save them, and writing CSV that a spreadsheet shows as text."""
 
 import csv
+import functools
 import io
 import itertools
 import math
 import re
 import zipfile
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,7 +18,22 @@ from tarab.errors import TarabError
 from tarab.files import write_file
 
 MAX_BYTES = 200_000_000
+MAX_COLUMNS = 20_000
+MAX_CELLS = 50_000_000
 _PREAMBLE = 30  # rows that may stand above the header
+_CHUNK = 500  # rows: few enough to be gone before the garbage collector looks at them
+# openpyxl has no error of its own for a part that is missing or malformed.
+_DAMAGE = (
+    csv.Error,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    LookupError,
+    RuntimeError,
+    SyntaxError,
+    TypeError,
+    ValueError,
+)
 _POINTED = re.compile(r"-?[0-9]*\.[0-9]+")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
@@ -60,7 +77,21 @@ class Row:
         return value
 
 
-def _name(cell: str) -> str:
+@dataclass(frozen=True)
+class Table:
+    """Cells by column, which takes a fraction of the time and memory of rows."""
+
+    file: Path
+    lines: list[int]
+    columns: dict[str, list[str]]
+
+    def row(self, number: int) -> Row:
+        return Row(
+            self.file, self.lines[number], {name: cells[number] for name, cells in self.columns.items()}
+        )
+
+
+def column_name(cell: str) -> str:
     return re.sub(r"[\s_-]+", "_", cell.strip().lower())
 
 
@@ -69,83 +100,104 @@ def _clean(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def _readings(path: Path) -> Iterator[Iterator[Sequence[str]]]:
-    """The ways to split a file into rows: each sheet of a workbook, or text at each separator."""
-    if path.suffix.lower() != ".xlsx":
-        text = path.read_text("utf-8-sig")
-        yield from (
-            csv.reader(io.StringIO(text), delimiter=d, skipinitialspace=True, strict=True) for d in ",;\t|"
-        )
-        return
+def _sheets(path: Path) -> Iterator[Iterator[Sequence[str]]]:
     import openpyxl
 
     data = io.BytesIO(path.read_bytes())
     if sum(member.file_size for member in zipfile.ZipFile(data).infolist()) > MAX_BYTES:
         raise TarabError(f"{path} unpacks to over {MAX_BYTES // 10**6} MB; split it.")
     for sheet in openpyxl.load_workbook(data, read_only=True, data_only=True).worksheets:
-        yield (
-            ["" if cell is None else str(cell) for cell in row] for row in sheet.iter_rows(values_only=True)
-        )
+        sheet.reset_dimensions()  # some programs state a wrong size, which would cut rows off
+        yield (["" if cell is None else str(cell) for cell in row] for row in sheet.values)
+
+
+def _splittings(path: Path) -> Iterator[Iterator[Sequence[str]]]:
+    for separator in ",;\t|":
+        with path.open(encoding="utf-8-sig") as file:
+            yield csv.reader(file, delimiter=separator, skipinitialspace=True, strict=True)
 
 
 def _header(rows: Iterator[Sequence[str]], fits: Callable[[set[str]], bool]) -> tuple[int, list[str]] | None:
     for line in range(1, _PREAMBLE + 1):
         try:
-            names = [_name(cell) for cell in next(rows, ())]
+            cells = next(rows, ())
         except csv.Error:
             continue  # a title, or quotes around another separator
-        if fits(set(names)):
+        if len(cells) > MAX_COLUMNS:
+            raise TarabError(f"A table may have {MAX_COLUMNS:,} columns, and this has more; check the file.")
+        if fits(set(names := list(map(column_name, cells)))):
             return line, names
     return None
 
 
-def _rows(
-    path: Path, rows: Iterator[Sequence[str]], start: int, names: list[str], ragged: bool
-) -> Iterator[Row]:
-    if twice := [name for name in names if name and names.count(name) > 1]:
-        raise TarabError(f"{path.name} has two columns called {twice[0]}; rename or delete one.")
-    width = max(number for number, name in enumerate(names, 1) if name)
-    for line, cells in enumerate(rows, start + 1):
-        cleaned = [_clean(cell) for cell in cells]
-        if any(cleaned[width:]) and not ragged:
-            raise TarabError(
-                f"{path.name}, row {line}: it has more cells than the header; quote those with separators."
-            )
-        if any(cleaned) and [_name(cell) for cell in cleaned[:width]] != names[:width]:
-            yield Row(path, line, dict(itertools.zip_longest(names[:width], cleaned[:width], fillvalue="")))
+def _body(path: Path, rows: Iterator[Sequence[str]], line: int, names: list[str], ragged: bool) -> Table:
+    named = [name for name in names if name]
+    if len(set(named)) < len(named):
+        twice = next(name for name in named if named.count(name) > 1)
+        raise TarabError(f"{path.name} has two columns called {twice}; rename or delete one.")
+    width = names.index(named[-1]) + 1
+    lines: list[int] = []
+    columns: list[list[str]] = [[] for _ in range(width)]
+    # Equal cells become one string. The header's first name marks the rows that may repeat it.
+    clean, name_of, first = functools.cache(_clean), functools.cache(column_name), names.index(named[0])
+    while chunk := list(itertools.islice(rows, _CHUNK)):
+        if (line + len(chunk)) * max(width, *map(len, chunk)) > MAX_CELLS:
+            raise TarabError(f"{path.name} has over {MAX_CELLS:,} cells; split it.")
+        parts = [list(map(clean, cells)) for cells in itertools.zip_longest(*chunk, fillvalue="")]
+        parts += [[""] * len(chunk)] * (width - len(parts))
+        if not ragged and any(extra := list(map(any, zip(*parts[width:], strict=True)))):
+            problem = f"{path.name}, row {line + 1 + extra.index(True)}: it has more cells than the header"
+            raise TarabError(f"{problem}; quote those with separators.")
+        kept = list(map(any, zip(*parts, strict=True)))
+        for row in itertools.compress(itertools.count(), map(named[0].__eq__, map(name_of, parts[first]))):
+            kept[row] = [name_of(part[row]) for part in parts[:width]] != names[:width]
+        lines += itertools.compress(itertools.count(line + 1), kept)
+        for column, part in zip(columns, parts, strict=False):
+            column += itertools.compress(part, kept)
+        line += len(chunk)
+    return Table(path, lines, dict(zip(names, columns, strict=False)))
 
 
-def read_table(path: Path, *choices: Sequence[str], ragged: bool = False) -> list[Row]:
-    """The rows of a CSV or XLSX file under the first header that has all columns of one of `choices`.
+def read_columns(path: Path, *choices: Sequence[str], ragged: bool = False) -> Table:
+    """A CSV or XLSX file from under the first header that has all columns of one of `choices`.
 
     Cells beyond the header's are an error, unless the table is known to be `ragged`.
     """
+    workbook = path.suffix.lower() == ".xlsx"
     try:
         if path.stat().st_size > MAX_BYTES:
             raise TarabError(f"{path} is over {MAX_BYTES // 10**6} MB; split it.")
-        for rows in _readings(path):
+        if not path.is_file():  # a pipe or a device may never end
+            raise TarabError(f"{path} is not a file; name a CSV or XLSX file.")
+        for rows in (_sheets if workbook else _splittings)(path):
             if header := _header(rows, lambda names: any(names.issuperset(choice) for choice in choices)):
-                return list(_rows(path, rows, *header, ragged))
+                return _body(path, rows, *header, ragged)
     except OSError as error:
-        raise TarabError(f"{path} can't be read ({error.strerror}); check the path.") from error
+        raise TarabError(f"{path} can't be read ({error.strerror or error}); check the path.") from error
     except UnicodeDecodeError as error:
         raise TarabError(f"{path.name} is not UTF-8 text; save it as “CSV UTF-8” or as .xlsx.") from error
-    except (csv.Error, zipfile.BadZipFile, KeyError) as error:
+    except _DAMAGE as error:
         raise TarabError(f"{path.name} is damaged ({error}); save it again from a spreadsheet.") from error
     wanted = " or ".join(f"({', '.join(choice)})" for choice in choices)
     raise TarabError(f"{path.name} has no header row with the columns {wanted}; name its columns so.")
+
+
+def read_table(path: Path, *choices: Sequence[str], ragged: bool = False) -> list[Row]:
+    """`read_columns`, as rows."""
+    table = read_columns(path, *choices, ragged=ragged)
+    return list(map(table.row, range(len(table.lines))))
+
+
+def _inert(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def csv_bytes(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> bytes:
     """Text that a spreadsheet would run as a formula gets an apostrophe, which `read_table` takes off."""
     file = io.StringIO()
     writer = csv.writer(file)
-    writer.writerow(columns)
-    for row in rows:
-        cells = (row.get(column) for column in columns)
-        writer.writerow(
-            f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in cells
-        )
+    writer.writerow(map(_inert, columns))
+    writer.writerows([_inert(row.get(column)) for column in columns] for row in rows)
     return file.getvalue().encode()
 
 

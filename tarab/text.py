@@ -1,19 +1,20 @@
 """Text from outside, made fit to store and show."""
 
+import re
 import unicodedata
 from pathlib import Path
+
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
 
 
 def path_text(path: Path | str) -> str:
     """The name with U+FFFD for any bytes that were not text."""
-    return str(path).encode(errors="surrogateescape").decode(errors="replace")
+    return re.sub("[\ud800-\udfff]", "\ufffd", str(path))
 
 
 def one_line(value: str, limit: int = 300) -> str:
     """Single spaces, and no control characters or undecodable bytes."""
-    text = path_text(value[: 4 * limit])
-    kept = (" " if character < " " or "\x7f" <= character <= "\x9f" else character for character in text)
-    return " ".join("".join(kept).split())[:limit]
+    return " ".join(_CONTROL.sub(" ", path_text(value[: 4 * limit])).split())[:limit].rstrip()
 
 
 def spelling(name: str) -> str:
