@@ -36,7 +36,7 @@ def main(arguments: list) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 (this script is what meets an older Python)
         sys.exit("Tarab needs Python 3.11 or later; run this with a newer one.")
     first = arguments[:1]
-    install("[dev,huggingface]" if first in (["test"], ["install"]) else "")
+    install("[dev,cluster,huggingface,postgresql,umap]" if first in (["test"], ["install"]) else "")
     if first == ["install"]:
         return
     command = [PYTHON, "-P", "-m", "tarab", *arguments]

@@ -13,7 +13,7 @@ from scipy.linalg import solve
 from tarab.active.crowd import Crowd, Evidence, weigh
 from tarab.active.pool import Pool
 from tarab.active.population import core_terms
-from tarab.active.quadrants import SIGNS, softmax
+from tarab.active.quadrants import SIGNS, shares, softmax
 from tarab.active.settings import Settings
 
 _STEPS = 30
@@ -34,11 +34,7 @@ class Design:
     @classmethod
     def of(cls, pool: Pool, crowd: Crowd, settings: Settings) -> "Design":
         evidence = weigh(crowd, pool, settings)
-        blocks = [core_terms(evidence.update(pool.content))]
-        for view in pool.views.values():
-            blocks.append(np.zeros((pool.size, view.coordinates.shape[1]), np.float32))
-            blocks[-1][view.tracks] = view.coordinates * np.sqrt(view.weight)
-        terms = np.concatenate(blocks, axis=1, dtype=np.float32)
+        terms = np.hstack([core_terms(evidence.update(pool.content)), pool.coordinates], dtype=np.float32)
         taste = np.repeat(settings.taste * np.array([1, 1, settings.product]), terms.shape[1])
         spread = np.diag(np.concatenate([taste, np.full(evidence.factors.shape[2], settings.peers)]))
         core = (terms.shape[1] * np.arange(3)[:, None] + np.arange(4)).ravel()
@@ -105,9 +101,10 @@ class Correction:
         self._shift, self._answers = design.shift(weights), answers
 
     def predict(self, tracks: np.ndarray, prior: np.ndarray | None = None) -> np.ndarray:
-        """(tracks, 4), from one member's `prior` for them or else from that of all."""
-        positions = self.design.positions[tracks] if prior is None else core_terms(prior)[:, 1:]
-        return softmax((positions + self._shift[tracks]) @ SIGNS.T)
+        """(..., tracks, 4), from members' `prior` for them or else from that of all."""
+        if prior is None:
+            return softmax((self.design.positions[tracks] + self._shift[tracks]) @ SIGNS.T)
+        return shares(prior * softmax(self._shift.take(tracks, 0) @ SIGNS.T))
 
     def information(self, tracks: np.ndarray) -> np.ndarray:
         """The nats that an answer about each track is expected to give about an answer on another of them."""

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from tarab.active.pool import Pool
 from tarab.active.population import covariance
-from tarab.active.quadrants import SIGNS
+from tarab.active.quadrants import SIGNS, shares
 from tarab.active.settings import Settings
 
 FACTORS = 8
@@ -49,8 +49,7 @@ class Evidence:
     def update(self, content: np.ndarray, tracks: np.ndarray | slice = slice(None)) -> np.ndarray:
         """The prior for `tracks`: the content model's probabilities, as a few votes, plus the crowd's."""
         content = self.worth * content
-        total = np.maximum(content + self.votes[tracks], content / 4)
-        return total / (total @ np.ones(4))[:, None]
+        return shares(np.maximum(content + self.votes[tracks].astype(content.dtype), content / 4))
 
 
 def _factors(raters: np.ndarray, tracks: np.ndarray, surprises: np.ndarray, size: int) -> np.ndarray:

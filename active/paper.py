@@ -32,6 +32,10 @@ class Windows:
             for trees in np.split(models.trees, models.tree_ends[:-1])
         ]
 
+    def __deepcopy__(self, memo: object) -> "Windows":
+        """They never change, so copies of a committee share them."""
+        return self
+
     def find(self, tracks: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Which of `tracks` have this view, how many windows each of those has, and where they all are."""
         has = self.rows[tracks] >= 0

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from tarab.active.content import ContentModel
+from tarab.active.quadrants import shares
 from tarab.text import spelling
 
 COORDINATES = 16
@@ -22,7 +23,8 @@ def rows_of(tracks: np.ndarray, size: int) -> np.ndarray:
 
 def number_artists(names: Iterable[str | None]) -> np.ndarray:
     """In any letter case or spacing. A track without an artist has a number to itself."""
-    keys = [spelling(name or "") or f"\0{track:09}" for track, name in enumerate(names)]
+    spelt = cache(spelling)
+    keys = [spelt(name or "") or f"\0{track:09}" for track, name in enumerate(names)]
     return np.unique(np.array(keys, object), return_inverse=True)[1]
 
 
@@ -35,6 +37,14 @@ class View:
     """(folds, rows, 4): each fold's chance that a listener picks each quadrant."""
     coordinates: np.ndarray
     weight: float
+
+    @cached_property
+    def _rows(self) -> np.ndarray:
+        return rows_of(self.tracks, self.tracks.max(initial=0) + 2)
+
+    def rows(self, tracks: np.ndarray) -> np.ndarray:
+        """Each track's row, or -1."""
+        return self._rows.take(tracks, mode="clip")
 
     @classmethod
     def of(cls, tracks: np.ndarray, summaries: np.ndarray, model: ContentModel) -> "View":
@@ -51,7 +61,7 @@ def blend(size: int, opinions: Iterable[tuple[np.ndarray, np.ndarray, float]]) -
     total = np.full((size, 4), 1e-12)
     for tracks, probabilities, weight in opinions:
         total[tracks] += weight * probabilities
-    return total / total.sum(axis=1, keepdims=True)
+    return shares(total)
 
 
 @dataclass(frozen=True)
@@ -68,3 +78,17 @@ class Pool:
     def content(self) -> np.ndarray:
         """(tracks, 4): what a track's views say together, before any answer."""
         return blend(self.size, ((v.tracks, v.priors.mean(axis=0), v.weight) for v in self.views.values()))
+
+    @cached_property
+    def coordinates(self) -> np.ndarray:
+        """(tracks, n): those of all views side by side. A view's drop out of a sum where it is missing."""
+        blocks = [np.zeros((self.size, 0), np.float32)]
+        for view in self.views.values():
+            blocks.append(np.zeros((self.size, view.coordinates.shape[1]), np.float32))
+            blocks[-1][view.tracks] = view.coordinates * np.sqrt(view.weight)
+        return np.hstack(blocks)
+
+    @cached_property
+    def directions(self) -> np.ndarray:
+        """The coordinates at length 1. Their dot product says how alike two tracks sound."""
+        return self.coordinates / np.maximum(np.linalg.norm(self.coordinates, axis=1, keepdims=True), 1e-9)

@@ -8,11 +8,15 @@ SIGNS = np.array([[1, 1, 1], [1, -1, -1], [-1, -1, 1], [-1, 1, -1]], np.float32)
 CLASSES = np.arange(4)
 
 
+def shares(odds: np.ndarray) -> np.ndarray:
+    """Scaled to a sum of 1 along the last axis, which has length 4."""
+    return odds / (odds.reshape(-1, 4) @ np.ones(4, odds.dtype)).reshape(*odds.shape[:-1], 1)
+
+
 def softmax(logits: np.ndarray) -> np.ndarray:
     """Probabilities along the last axis, which has length 4."""
     top = np.maximum(np.maximum(logits[..., 0], logits[..., 1]), np.maximum(logits[..., 2], logits[..., 3]))
-    odds = np.exp(logits - top[..., None])
-    return odds / (odds @ np.ones(4, odds.dtype))[..., None]
+    return shares(np.exp(logits - top[..., None]))
 
 
 def entropy(table: np.ndarray) -> np.ndarray:

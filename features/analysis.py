@@ -47,6 +47,11 @@ def _identify(path: Path) -> tuple[str, str | None, str | None]:
         return recording.identity(), recording.tag("title"), recording.tag("artist")
 
 
+def _length(path: Path) -> float:
+    with open_file(path) as recording:
+        return recording.seconds
+
+
 def _hear(
     path: Path, span: Span | None, with_smile: bool, change: Change | None
 ) -> tuple[Span, Audio, dict[str, Features]]:
@@ -87,6 +92,68 @@ def _beside_workers(encoders: Sequence[Extractor]) -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
+Begun = tuple[Analysis | Failure, Audio | None]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The two steps of analysing a file."""
+
+    extractors: Sequence[Extractor]
+    known: Mapping[str, Known] = field(default_factory=dict)
+    """By identity."""
+    change: Change | None = None
+    """Alters each excerpt first, for augmentation."""
+
+    @property
+    def encoders(self) -> list[Extractor]:
+        return [extractor for extractor in self.extractors if not isinstance(extractor, OpenSmile)]
+
+    def _lacks(self, identity: str, view: str) -> bool:
+        return identity not in self.known or view not in self.known[identity].views
+
+    def begin(self, workers: Workers, path: Path, span: Span | None = None) -> Begun:
+        """Decode an excerpt and run openSMILE, in a worker."""
+        try:
+            identity, title, artist = workers.run(_identify, path)
+            span = self.known[identity].span if identity in self.known else span
+            missing = [one.name for one in self.extractors if self._lacks(identity, one.name)]
+            if span and not missing:
+                return Analysis(path, identity, title, artist, span), None
+            span, audio, views = workers.run(_hear, path, span, OpenSmile.name in missing, self.change)
+            return Analysis(path, identity, title, artist, span, views), audio
+        except AudioError as error:
+            return Failure(path, str(error)), None
+
+    def finish(self, begun: Sequence[Begun]) -> list[Analysis | Failure]:
+        """Run the encoders, on all at once."""
+        heard = [(found, clip) for found, clip in begun if clip and isinstance(found, Analysis)]
+        for encoder in self.encoders:
+            _encode(encoder, [pair for pair in heard if self._lacks(pair[0].identity, encoder.name)])
+        return [found for found, _ in begun]
+
+    def run(self, tasks: Iterable[tuple[Path, Span | None]]) -> Generator[Analysis | Failure]:
+        """One result for each file, or stretch of one, in the order in which they finish."""
+        waiting, cores = iter(tasks), cpu_count()
+        running: set[Future[Begun]] = set()
+
+        def top_up() -> bool:
+            more = itertools.islice(waiting, _AHEAD * cores - len(running))
+            running.update(threads.submit(self.begin, workers, *task) for task in more)
+            return bool(running)
+
+        # A spare thread keeps the next file ready for whichever worker falls free.
+        with closing(Workers(cores)) as workers, ThreadPoolExecutor(cores + 1) as threads:
+            try:
+                with _beside_workers(self.encoders if top_up() else []):
+                    while top_up():
+                        done = wait(running, return_when=FIRST_COMPLETED).done
+                        running -= done
+                        yield from self.finish([future.result() for future in done])
+            finally:
+                threads.shutdown(cancel_futures=True)
+
+
 def analyse(
     paths: Iterable[Path],
     extractors: Sequence[Extractor],
@@ -94,48 +161,13 @@ def analyse(
     known: Mapping[str, Known] | None = None,
     change: Change | None = None,
 ) -> Generator[Analysis | Failure]:
-    """One result for each path, in the order in which they finish.
+    """One result for each path, in the order in which they finish."""
+    return Plan(extractors, known or {}, change).run((path, None) for path in paths)
 
-    `known` is keyed by identity. `change` alters each excerpt first, for augmentation.
-    """
-    encoders = [extractor for extractor in extractors if not isinstance(extractor, OpenSmile)]
-    cores, met = cpu_count(), known or {}
 
-    def lacks(identity: str, view: str) -> bool:
-        return identity not in met or view not in met[identity].views
-
-    def one(path: Path) -> tuple[Analysis | Failure, Audio | None]:
-        try:
-            identity, title, artist = workers.run(_identify, path)
-            stored = met[identity].span if identity in met else None
-            missing = [extractor.name for extractor in extractors if lacks(identity, extractor.name)]
-            if stored and not missing:
-                return Analysis(path, identity, title, artist, stored), None
-            span, audio, views = workers.run(_hear, path, stored, OpenSmile.name in missing, change)
-            return Analysis(path, identity, title, artist, span, views), audio
-        except AudioError as error:
-            return Failure(path, str(error)), None
-
-    waiting = iter(paths)
-    running: set[Future[tuple[Analysis | Failure, Audio | None]]] = set()
-
-    def top_up() -> bool:
-        running.update(
-            threads.submit(one, path) for path in itertools.islice(waiting, _AHEAD * cores - len(running))
-        )
-        return bool(running)
-
-    # A spare thread keeps the next file ready for whichever worker falls free.
-    with closing(Workers(cores)) as workers, ThreadPoolExecutor(cores + 1) as threads:
-        try:
-            with _beside_workers(encoders if top_up() else []):
-                while top_up():
-                    done = wait(running, return_when=FIRST_COMPLETED).done
-                    running -= done
-                    results = [future.result() for future in done]
-                    heard = [(found, clip) for found, clip in results if clip and isinstance(found, Analysis)]
-                    for encoder in encoders:
-                        _encode(encoder, [pair for pair in heard if lacks(pair[0].identity, encoder.name)])
-                    yield from (found for found, _ in results)
-        finally:
-            threads.shutdown(cancel_futures=True)
+def stretches(path: Path, seconds: float, most: int) -> list[Span]:
+    """Up to `most` spans that lie evenly over a file, and overlap by half at most."""
+    with closing(Workers(1)) as workers:
+        last = max(0.0, workers.run(_length, path) - seconds)
+    starts = np.linspace(0, last, min(most, 1 + int(2 * last / seconds)))
+    return [Span(start, seconds) for start in starts.tolist()]

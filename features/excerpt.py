@@ -70,6 +70,8 @@ def cut(recording: Recording, span: Span) -> Audio:
     samples = downmix(recording.read(span.start, span.seconds, RATE))
     if len(samples) < MIN_SECONDS * RATE:
         raise AudioError("its excerpt can no longer be decoded")
+    if samples.std() < _SILENCE / 2:
+        raise AudioError("it is silent")
     return normalise(Audio(samples, RATE))
 
 

@@ -1,6 +1,7 @@
 """The protocol that every view of audio follows, and the extractors that can be named."""
 
 import io
+import tokenize
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import entry_points
@@ -10,7 +11,7 @@ from typing import Protocol
 import numpy as np
 
 from tarab.checkpoints import ENCODER, SHIPPED
-from tarab.errors import TarabError
+from tarab.errors import Damaged, TarabError
 from tarab.features import smile
 from tarab.features.audio import Audio
 
@@ -67,8 +68,11 @@ def pack_windows(windows: np.ndarray) -> bytes:
 
 def unpack_windows(data: bytes) -> np.ndarray:
     file = io.BytesIO(data)
-    (mean, spread), steps = np.load(file), np.load(file)
-    return mean + steps * (spread / _STEPS_PER_SD)
+    try:
+        (mean, spread), steps = np.load(file), np.load(file)
+        return mean + steps * (spread / _STEPS_PER_SD)
+    except (ValueError, EOFError, SyntaxError, tokenize.TokenError) as error:
+        raise Damaged("Stored features are damaged; stop the app and run `tarab doctor --repair`.") from error
 
 
 def find_extractor(name: str, checkpoints: Path = SHIPPED) -> Extractor:

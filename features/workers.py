@@ -12,7 +12,10 @@ TIMEOUT = 120.0
 """Seconds for one step on one file. An ordinary file takes a quarter of a second."""
 
 _IDLE = 20  # seconds after which a worker ends, also when its parent was killed
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+ENVIRONMENT = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1") | {
+    # By default loky takes importing torch for a leak, and restarts the worker each time.
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1.5e9"
+}
 
 T = TypeVar("T")
 
@@ -28,7 +31,7 @@ class Workers:
 
     def run(self, function: Callable[..., T], *arguments: Any) -> T:
         """Call `function` in a free worker, and wait for it. Any thread may call this."""
-        worker = self._free.get() or ProcessPoolExecutor(1, timeout=_IDLE, env=ONE_THREAD)
+        worker = self._free.get() or ProcessPoolExecutor(1, timeout=_IDLE, env=ENVIRONMENT)
         try:
             return worker.submit(function, *arguments).result(self._timeout)
         except (BrokenProcessPool, TimeoutError) as error:

@@ -1,6 +1,7 @@
 """Taking what a source finds into the library."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
@@ -8,11 +9,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from tarab.errors import Failure, TarabError
-from tarab.features.extractors import Extractor
 from tarab.recommender import descriptors
 from tarab.recommender.catalogue import crowd_of
 from tarab.recommender.progress import Progress
-from tarab.recommender.scan import scan
+from tarab.recommender.scan import Scanner
 from tarab.recommender.sources import Item, Request, Source, Vote
 from tarab.recommender.store import analyses, answers, listeners, state, tracks
 from tarab.recommender.store.analyses import File
@@ -127,23 +127,22 @@ def _gather(source: Source, request: Request, progress: Progress) -> tuple[list[
     return items, votes
 
 
-def add(
-    database: Database, source: Source, request: Request, extractors: Sequence[Extractor], progress: Progress
-) -> Outcome:
+def add(source: Source, request: Request, scanner: Scanner) -> Outcome:
     """Items with an id and their votes are stored together or not at all. Audio follows, file by file."""
+    database, progress = scanner.database, scanner.progress
     items, votes = _gather(source, request, progress)
-    with database.write() as connection:
-        library = _Tracks(tracks.load(connection), source.name, request.region)
-        listed = library.merge(((item, None) for item in items if item.id or not item.path), retag=False)
-        tracks.save(connection, listed)
-        if votes and _save_votes(connection, votes, source.name, library.known):
-            _fit_descriptors(connection, library.known)
     by_path = {item.path: item for item in items if item.path}
-    for files, fresh in scan(database, list(by_path), extractors, progress) if by_path else ():
+    with scanner.turn() if by_path else nullcontext():
         with database.write() as connection:
-            tracks.save(
-                connection, library.merge(((by_path[file.path], file) for file in files), retag=fresh)
-            )
+            library = _Tracks(tracks.load(connection), source.name, request.region)
+            listed = library.merge(((item, None) for item in items if item.id or not item.path), retag=False)
+            tracks.save(connection, listed)
+            if votes and _save_votes(connection, votes, source.name, library.known):
+                _fit_descriptors(connection, library.known)
+        for files, fresh in scanner.scan(list(by_path)) if by_path else ():
+            changed = library.merge(((by_path[file.path], file) for file in files), retag=fresh)
+            with database.write() as connection:
+                tracks.save(connection, changed)
     _forget_moved(database, Path(request.target).expanduser(), set(by_path))
     return Outcome(len(library.added), len(library.seen) - len(library.added), progress.failures)
 

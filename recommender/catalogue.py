@@ -1,7 +1,7 @@
 """The library's tracks at one moment, as the arrays that the committees take."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -15,12 +15,39 @@ from tarab.errors import TarabError
 from tarab.recommender import descriptors
 from tarab.recommender.checkpoints import Checkpoints
 from tarab.recommender.emotions import QUADRANTS
+from tarab.recommender.opinions import view_of
+from tarab.recommender.players import Player, embeds_for
 from tarab.recommender.regions import parse_region, region_key
 from tarab.recommender.store import analyses, state, tracks
-from tarab.recommender.track import Track
+from tarab.recommender.store.database import Database
+from tarab.recommender.track import PRACTICE, Track
 
 if TYPE_CHECKING:
     from tarab.active.paper import Windows
+
+
+@dataclass(frozen=True)
+class Scope:
+    """A part of the library. The default is all that has a file."""
+
+    region: str | None = None
+    sources: frozenset[str] | None = None
+    players: tuple[Player, ...] = ()
+    """Those that may play a track without a file."""
+    tracks: frozenset[str] | None = None
+
+    def holds(self, track: Track) -> bool:
+        return (
+            not track.removed
+            and self.region in (None, track.region)
+            and (self.sources is None or track.source in self.sources)
+            and (self.tracks is None or track.id in self.tracks)
+            and bool(track.path or embeds_for(track, self.players))
+        )
+
+    def plays(self, track: Track) -> bool:
+        """Unlike `holds`, this looks on the disk."""
+        return track.on_disk or bool(embeds_for(track, self.players))
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,34 +55,32 @@ class Catalogue:
     revision: bytes | None
     tracks: list[Track]
     pool: Pool
+    _parts: dict[tuple[object, ...], np.ndarray] = field(default_factory=dict)
 
     @classmethod
-    def load(cls, connection: sa.Connection, checkpoints: Checkpoints) -> "Catalogue":
-        listed = list(tracks.load(connection).values())
-        views = {}
-        for extractor in checkpoints.extractors:
-            having, summaries = _having(listed, analyses.summaries(connection, extractor))
-            if summaries:
-                model = checkpoints.members.content[extractor.name]
-                views[extractor.name] = View.of(having, np.stack(summaries), model)
-        if fitted := state.get(connection, state.DESCRIPTOR_MODEL):
-            model = Members.from_bytes(fitted).content[descriptors.VIEW]
-            views[descriptors.VIEW] = View.of(
-                *descriptors.matrix([track.descriptors for track in listed]), model
+    def load(cls, database: Database, checkpoints: Checkpoints) -> "Catalogue":
+        with database.read() as connection:
+            revision, fitted = (
+                state.get(connection, name) for name in (state.REVISION, state.DESCRIPTOR_MODEL)
             )
-        return cls(
-            state.get(connection, state.REVISION),
-            listed,
-            Pool(number_artists(t.artist for t in listed), views),
-        )
+            listed = list(tracks.load(connection).values())
+        contents, models = [track.content for track in listed], checkpoints.members.content
+        found = {
+            one.name: view_of(database, contents, one, models[one.name]) for one in checkpoints.extractors
+        }
+        views = {name: view for name, view in found.items() if view}
+        if fitted:
+            model = Members.from_bytes(fitted).content[descriptors.VIEW]
+            views[descriptors.VIEW] = View.of(*descriptors.matrix([t.descriptors for t in listed]), model)
+        return cls(revision, listed, Pool(number_artists(t.artist for t in listed), views))
 
     @cached_property
     def index(self) -> dict[str, int]:
         return {track.id: number for number, track in enumerate(self.tracks)}
 
-    @cached_property
-    def by_content(self) -> dict[str | None, int]:
-        return {track.content: number for number, track in enumerate(self.tracks) if track.content}
+    def numbers(self, ids: Sequence[str]) -> np.ndarray:
+        """Of those tracks that are here."""
+        return np.array([self.index[track] for track in ids if track in self.index], int)
 
     @cached_property
     def judged(self) -> np.ndarray:
@@ -66,8 +91,26 @@ class Catalogue:
         return mask
 
     @cached_property
+    def standing(self) -> np.ndarray:
+        """For each track: 0, or 1 for a catalogue's selections that are no region, or 2 for the practice set."""
+        return np.array(
+            [2 if t.source == PRACTICE else 1 if t.selection else 0 for t in self.tracks], np.int8
+        )
+
+    def within(self, scope: Scope) -> np.ndarray:
+        """The numbers of the tracks that the scope holds and that a model can judge."""
+        key = scope.region, scope.sources, scope.tracks, *(player.name for player in scope.players)
+        if key not in self._parts:
+            self._parts[key] = np.flatnonzero(self.judged & np.fromiter(map(scope.holds, self.tracks), bool))
+        return self._parts[key]
+
+    @cached_property
+    def sources(self) -> frozenset[str]:
+        return frozenset(track.source for track in self.tracks)
+
+    @cached_property
     def regions(self) -> list[str]:
-        return sorted({track.region for track in self.tracks if track.region})
+        return sorted({track.region for track in self.tracks if track.region and not track.removed})
 
     def region(self, name: str) -> str:
         """The library's own spelling of a region."""
@@ -88,11 +131,11 @@ class Catalogue:
 
         size, views = len(self.tracks), {}
         for extractor in checkpoints.extractors:
-            having, windows = _having(self.tracks, analyses.windows(connection, extractor))
-            if windows:
-                views[extractor.name] = Windows(
-                    size, having, windows, checkpoints.members.paper[extractor.name]
-                )
+            if view := self.pool.views.get(extractor.name):
+                stored = analyses.windows(connection, extractor)
+                windows = {n: stored[c] for n in view.tracks if (c := self.tracks[n].content or "") in stored}
+                models = checkpoints.members.paper[extractor.name]
+                views[extractor.name] = Windows(size, np.array(list(windows)), list(windows.values()), models)
         if descriptors.VIEW in self.pool.views:
             having, values = descriptors.matrix([track.descriptors for track in self.tracks])
             counts = crowd.counts(size)[having]
@@ -100,15 +143,6 @@ class Catalogue:
             models = pretrain(list(values[rated, None]), counts[rated], rated)
             views[descriptors.VIEW] = Windows(size, having, list(values[:, None]), models)
         return views
-
-
-def _having(listed: list[Track], stored: Mapping[str, np.ndarray]) -> tuple[np.ndarray, list[np.ndarray]]:
-    found = {
-        n: stored[track.content]
-        for n, track in enumerate(listed)
-        if track.content and track.content in stored
-    }
-    return np.array(list(found), int), list(found.values())
 
 
 def crowd_of(answers: Mapping[tuple[int, str], str], index: Mapping[str, int]) -> Crowd:

@@ -1,14 +1,17 @@
 """The audio views and the members that were fitted on them, from one folder of checkpoints."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 from safetensors import SafetensorError
 
 from tarab.active.members import Members
+from tarab.active.pool import Pool, View
 from tarab.checkpoints import MEMBERS
 from tarab.errors import TarabError
-from tarab.features.extractors import Extractor, find_extractor
+from tarab.features.extractors import Extractor, Features, find_extractor
 
 AUDIO_VIEWS = ("opensmile", "embedding")
 
@@ -30,3 +33,12 @@ class Checkpoints:
                 f"The members in {folder} were fitted on other features; run `tarab train` again."
             )
         return cls(extractors, members)
+
+    def judge(self, clips: Sequence[Mapping[str, Features]]) -> np.ndarray:
+        """(clips, 4): the general model's probabilities, from each clip's views."""
+        numbers = np.arange(len(clips))
+        views = {
+            view: View.of(numbers, np.stack([clip[view].summary for clip in clips]), model)
+            for view, model in self.members.content.items()
+        }
+        return Pool(numbers, views).content

@@ -1,7 +1,7 @@
 """Where a library lives and what it may reach."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -20,6 +20,17 @@ class Config:
     """An e-mail or web address that archives see in the User-Agent."""
     trompa_url: str | None = None
     """A mirror of the folder that holds the TROMPA-MER files."""
+    password: str | None = field(default=None, repr=False)
+    """The host's."""
+
+    @property
+    def library_file(self) -> Path:
+        return self.home / "library.sqlite"
+
+    @property
+    def replays(self) -> Path:
+        """The cache of simulations, which may hold what this library's listeners answered."""
+        return self.home / "studies" / "replays"
 
     @classmethod
     def from_environment(cls) -> "Config":
@@ -34,4 +45,5 @@ class Config:
             get("SPOTIFY_CLIENT_ID"),
             get("CONTACT"),
             get("TROMPA_URL"),
+            get("PASSWORD"),
         )

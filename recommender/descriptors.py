@@ -18,10 +18,10 @@ NAMES = (*PUBLISHED, CHOIR)
 
 def matrix(descriptors: Sequence[Mapping[str, float] | None]) -> tuple[np.ndarray, np.ndarray]:
     """The indices of the tracks that have every descriptor, and their values."""
-    values = np.array([[(one or {}).get(name, np.nan) for name in NAMES] for one in descriptors], np.float32)
-    values = values.reshape(-1, len(NAMES))
-    tracks = np.flatnonzero(np.isfinite(values).all(axis=1))
-    return tracks, values[tracks]
+    given = {track: one for track, one in enumerate(descriptors) if one}
+    values = np.array([[one.get(name, np.nan) for name in NAMES] for one in given.values()], np.float32)
+    whole = np.isfinite(values := values.reshape(-1, len(NAMES))).all(axis=1)
+    return np.array(list(given), int)[whole], values[whole]
 
 
 def fit(values: np.ndarray, counts: np.ndarray) -> Members:

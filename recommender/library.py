@@ -8,19 +8,26 @@ from pathlib import Path
 from tarab.errors import AudioError, TarabError
 from tarab.recommender import adding, players, sources
 from tarab.recommender.adding import Outcome
+from tarab.recommender.catalogue import Scope
 from tarab.recommender.config import Config
+from tarab.recommender.emotions import QUADRANTS
 from tarab.recommender.listening import Listening
 from tarab.recommender.models import Models
 from tarab.recommender.progress import Progress
-from tarab.recommender.ranking import Scope
 from tarab.recommender.regions import parse_region
-from tarab.recommender.scan import scan
-from tarab.recommender.store import analyses, listeners, tracks
+from tarab.recommender.scan import Scanner
+from tarab.recommender.store import analyses, answers, listeners, tracks
 from tarab.recommender.store.database import Database
 from tarab.recommender.track import Prediction, Track
-from tarab.text import path_text
+from tarab.text import one_line, path_text
 
 StrPath = str | os.PathLike[str]
+
+_BATCH = 3000  # ids in one query
+
+
+def open_database(config: Config) -> Database:
+    return Database(config.database_url) if config.database_url else Database.at(config.library_file)
 
 
 class Library:
@@ -35,9 +42,12 @@ class Library:
             self.config = replace(
                 Config.from_environment(), home=Path(home).expanduser().absolute(), database_url=None
             )
-        url = self.config.database_url
-        self.database = Database(url) if url else Database.at(self.config.home / "library.sqlite")
+        self.database = open_database(self.config)
         self.models = Models(self.database, self.config.checkpoints)
+
+    def _scanner(self, progress: Progress | None, cluster: str | None = None) -> Scanner:
+        extractors, lock = self.models.checkpoints.extractors, self.config.home / "scan.lock"
+        return Scanner(self.database, extractors, progress or Progress(), lock, cluster)
 
     def add(
         self,
@@ -47,6 +57,7 @@ class Library:
         audio: StrPath | None = None,
         region: str | None = None,
         limit: int | None = None,
+        cluster: str | None = None,
         progress: Progress | None = None,
     ) -> Outcome:
         """Add a folder, a file, a playlist, an archive's address, or `trompa`, `starter` or `practice`."""
@@ -54,22 +65,21 @@ class Library:
         request = sources.Request(
             os.fspath(target), self.config, parse_region(region) if region else None, limit, *folders
         )
-        source = sources.find_source(request.target)
-        return adding.add(
-            self.database, source, request, self.models.checkpoints.extractors, progress or Progress()
-        )
+        with self.models.while_adding():
+            return adding.add(sources.find_source(request.target), request, self._scanner(progress, cluster))
 
     def refresh(self, progress: Progress | None = None) -> None:
-        """Analyse again the files whose features are of an earlier version."""
-        extractors = self.models.checkpoints.extractors
+        """Analyse again the files whose features are missing or of an earlier version."""
+        scanner = self._scanner(progress)
         with self.database.read() as connection:
-            paths = [path for path in analyses.outdated(connection, extractors) if path.exists()]
+            paths = [path for path in analyses.outdated(connection, scanner.extractors) if path.exists()]
         if paths:
-            list(scan(self.database, paths, extractors, progress or Progress()))
+            with scanner.turn():
+                list(scanner.scan(paths))
 
     def tracks(self, *, committee: str = "adaptive") -> list[Prediction]:
         """Every track, as the general model hears it: by its views and the crowd."""
-        return self.models.of(None, [], committee).everything()
+        return self.models.of(None, {}, committee).everything()
 
     def track(self, reference: StrPath) -> Track:
         """The track with this id, or with the audio of this file."""
@@ -79,27 +89,45 @@ class Library:
         self, references: Iterable[str], *, beside: Path = Path(), required: bool = False
     ) -> dict[str, Track]:
         """The tracks for ids in any letter case, and for paths, which may be relative to `beside`."""
-        catalogue, found = self.models.catalogue(), {}
-        for reference in references:
-            known = (catalogue.index.get(text) for text in (reference, reference.upper(), reference.lower()))
-            number = next((number for number in known if number is not None), None)
-            if number is None:
-                number = catalogue.by_content.get(self._content(beside / os.path.expanduser(reference)))  # noqa: PTH111
-            if number is not None:
-                found[reference] = catalogue.tracks[number]
+        spellings = {
+            reference: (text := one_line(reference), text.upper(), text.lower()) for reference in references
+        }
+        ids, found = list({one for some in spellings.values() for one in some}), {}
+        known: dict[str, Track] = {}
+        with self.database.read() as connection:
+            for start in range(0, len(ids), _BATCH):
+                known |= tracks.load(connection, ids[start : start + _BATCH])
+        for reference, some in spellings.items():
+            track = next((known[one] for one in some if one in known), None)
+            if track := track or self._with_audio_of(beside / os.path.expanduser(reference)):  # noqa: PTH111
+                found[reference] = track
             elif required:
                 problem = f"No track in the library has the id or path {path_text(reference)!r}"
                 raise TarabError(f"{problem}; `tarab tracks` lists them, and `tarab add` adds one.")
         return found
 
-    def _content(self, path: Path) -> str | None:
+    def _with_audio_of(self, path: Path) -> Track | None:
         from tarab.features.decode import open_file
 
         try:
-            with open_file(path) as recording:
-                return recording.identity()
+            with open_file(path) as recording, self.database.read() as connection:
+                track = tracks.with_content(connection, recording.identity())
+                return tracks.load(connection, [track])[track] if track else None
         except (AudioError, ValueError):
             return None
+
+    def _change(self, references: Iterable[StrPath], **values: object) -> None:
+        found = self.find([os.fspath(one) for one in references], required=True)
+        with self.database.write() as connection:
+            tracks.update(connection, {track.id for track in found.values()}, **values)
+        self.models.forget()
+
+    def remove(self, references: Iterable[StrPath], *, undo: bool = False) -> None:
+        """Stop listing and offering these tracks. Their files and the answers about them stay."""
+        self._change(references, removed=not undo)
+
+    def set_region(self, references: Iterable[StrPath], region: str | None) -> None:
+        self._change(references, region=parse_region(region or "") or None)
 
     def excerpt(self, track: Track) -> bytes:
         """The very stretch of its file that was analysed, as FLAC."""
@@ -111,10 +139,16 @@ class Library:
             span = analyses.spans(connection, track.content)[track.content]
         return playable(track.path, span)
 
+    def crowd(self, track: str, *, without: int | None = None) -> list[int]:
+        """How many listeners' blind answers about a track id went to each quadrant."""
+        with self.database.read() as connection:
+            said = [q for (who, _), q in answers.crowd(connection, track=track).items() if who != without]
+        return [said.count(quadrant) for quadrant in QUADRANTS]
+
     def listener(self, name: str, *, committee: str = "adaptive", scope: Scope | None = None) -> Listening:
         """A listener's loop. A new name is a listener with no answers, who is stored at their first."""
         scope = scope or Scope(players=() if self.config.offline else players.installed())
-        return Listening(name, self.database, self.models, self.track, committee=committee, scope=scope)
+        return Listening(name, self.database, self.track, self.models, committee, scope)
 
     def listeners(self) -> list[str]:
         """This library's own. A dataset's participants are only its crowd."""

@@ -1,133 +1,63 @@
-"""One listener's loop: questions, answers and recommendations."""
+"""One listener's loop: questions and recommendations, by their own model."""
 
-import itertools
-import secrets
 import time
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
-import sqlalchemy as sa
 
 from tarab.active import strategies
+from tarab.active.quadrants import position
 from tarab.errors import NothingToPlay, TarabError
-from tarab.recommender import ranking
-from tarab.recommender.emotions import QUADRANTS, parse_emotion, parse_quadrant
+from tarab.recommender import evidence, ranking
+from tarab.recommender.catalogue import Scope
+from tarab.recommender.emotions import QUADRANTS
+from tarab.recommender.journal import MAX_TRACKS, Journal
 from tarab.recommender.models import Model, Models
-from tarab.recommender.ranking import Scope
-from tarab.recommender.store import answers, listeners, offers
-from tarab.recommender.store.answers import BLIND, FEEDBACK, REVISED, Answer
-from tarab.recommender.store.database import Database
-from tarab.recommender.store.listeners import Listener
+from tarab.recommender.record import Record
+from tarab.recommender.store import listeners, offers
 from tarab.recommender.store.offers import Offer
-from tarab.recommender.track import Prediction, Question, Recommendation, Track
+from tarab.recommender.track import Prediction, Question, Recommendation
+from tarab.recommender.wishes import Journey, Like, Near, Point, Quadrants, Wish
 
-ROUND = 10
-"""Answers between one set of recommendations and the next."""
-MAX_TRACKS = 1000
+PLAYLIST = 10
+"""Tracks in a playlist, unless another number is asked for."""
 
 P = TypeVar("P", bound=Prediction)
-
-
-@dataclass(frozen=True)
-class Record:
-    """All that the library holds about a listener. A name that it has not met has an empty record."""
-
-    listener: Listener | None = None
-    answers: Sequence[Answer] = ()
-    recommended: Sequence[Offer] = ()
-    skipped: Sequence[tuple[str, float]] = ()
-
-    @property
-    def ratings(self) -> list[Answer]:
-        """The answers to questions, without feedback on recommendations."""
-        return [answer for answer in self.answers if answer.kind != FEEDBACK]
-
-    @property
-    def latest_offers(self) -> list[Offer]:
-        return [offer for offer in self.recommended if offer.time == self.recommended[-1].time]
-
-    @property
-    def due(self) -> bool:
-        """Whether a round has been completed since the last recommendations."""
-        last = self.recommended[-1].time if self.recommended else -np.inf
-        return len(self.ratings) // ROUND > sum(answer.time <= last for answer in self.ratings) // ROUND
-
-    def feedback(self, offer: Offer) -> Answer | None:
-        later = (a for a in reversed(self.answers) if a.track == offer.track and a.time >= offer.time)
-        return next(later, None)
-
-    @property
-    def preferences(self) -> Mapping[str, Any]:
-        return self.listener.preferences if self.listener else {}
-
-    def met(self) -> list[tuple[str, float]]:
-        answered = [(answer.track, answer.time) for answer in self.answers]
-        return [*answered, *((offer.track, offer.time) for offer in self.recommended), *self.skipped]
 
 
 def _by_quadrant(values: np.ndarray) -> dict[str, float] | None:
     return None if np.isnan(values).any() else dict(zip(QUADRANTS, values.tolist(), strict=True))
 
 
-class Listening:
-    """Every call reads the database, and a call that writes has committed when it returns."""
+@dataclass(frozen=True)
+class Listening(Journal):
+    models: Models
+    committee: str
+    scope: Scope
+    guest: bool = False
+    """Whether their journal is a database of its own, and no part of the library."""
 
-    def __init__(
-        self,
-        name: str,
-        database: Database,
-        models: Models,
-        find: Callable[[str], Track],
-        *,
-        committee: str,
-        scope: Scope,
-    ) -> None:
-        self._key = listeners.name_key(name)
-        self.name, self.scope = name, scope
-        self._database, self._models, self._find, self._committee = database, models, find, committee
-
-    def record(self) -> Record:
-        with self._database.read() as connection:
-            if not (listener := listeners.find(connection, self.name)):
-                return Record()
-            return Record(
-                listener,
-                answers.of_listener(connection, listener.id),
-                offers.recommended(connection, listener.id),
-                offers.skipped(connection, listener.id),
-            )
-
-    def join(self, *, study: bool = False) -> str:
-        """Make the listener if they are new, and return their name as it was first spelt.
-
-        In a `study`, draw their strategy if they have none yet.
-        """
-        with self._database.write() as connection:
-            self._id(connection)
-            listener = listeners.find(connection, self.name)
-            assert listener
-            if study and not listener.strategy:
-                listeners.update(connection, listener.id, strategy=secrets.choice(strategies.CONSENSUS))
-        return listener.name
-
-    def prefer(self, **preferences: Any) -> None:
-        with self._database.write() as connection:
-            before = listeners.find(connection, self.name)
-            merged = {**(before.preferences if before else {}), **preferences}
-            listeners.update(connection, self._id(connection), preferences=merged)
+    def model(self, record: Record, *, taught: bool = True) -> Model:
+        number = record.listener.id if record.listener and not self.guest else None
+        return self.models.of(number, record.latest if taught else {}, self.committee)
 
     def tracks(self) -> list[Prediction]:
         """The whole library, as this listener's model hears it."""
-        return self._model(self.record()).everything()
+        return self.model(self.record()).everything()
 
     def predict(self, tracks: Sequence[str]) -> list[Prediction]:
         """Some tracks, by id or path, as this listener's model hears them."""
-        found, model = list(map(self._find, tracks)), self._model(self.record())
-        rows = np.array([model.catalogue.index[track.id] for track in found], int)
-        return list(map(Prediction, found, model.predict(rows)))
+        found, model = [self.find(track).id for track in tracks], self.model(self.record())
+        rows = model.catalogue.numbers(found)
+        return list(map(Prediction, (model.catalogue.tracks[row] for row in rows), model.predict(rows)))
+
+    def positions(self, *, everyone: bool = False) -> np.ndarray:
+        """(tracks, 2): the arousal and valence of all in scope, as this listener or as everyone hears it."""
+        model = self.models.of(None, {}, self.committee) if everyone else self.model(self.record())
+        return position(model.predict(model.catalogue.within(self.scope)))
 
     def ask(self, n: int = 1, *, strategy: str | None = None, balanced: bool = True) -> list[Question]:
         """The next questions. Until an answer or a skip, they stay the same."""
@@ -135,10 +65,11 @@ class Listening:
         assigned = record.listener.strategy if record.listener else None
         if assigned and strategy not in (None, assigned):
             raise TarabError(f"A study assigned {self.name} the strategy {assigned} for good; name no other.")
-        name, model = strategies.check(strategy or assigned or strategies.DEFAULT), self._model(record)
+        name, model = strategies.check(strategy or assigned or strategies.DEFAULT), self.model(record)
 
-        def choose(tracks: np.ndarray, tier: np.ndarray) -> list[Question]:
+        def choose(tracks: np.ndarray) -> list[Question]:
             questions: list[Question] = []
+            tier = ranking.tiers(model.catalogue, record)[tracks]
             for level in np.unique(np.sort(tier)[:n]):
                 among = tracks[tier == level]
                 _, chosen, reasons = model.committee.query(
@@ -147,7 +78,7 @@ class Listening:
                     strategy=name,
                     counts=model.counts[among],
                     n=n - len(questions),
-                    seed=[zlib.crc32(self._key.encode())],
+                    seed=[zlib.crc32(listeners.name_key(self.name).encode())],
                     balanced=balanced,
                     answered=len(record.answers) + len(questions),
                 )
@@ -159,97 +90,99 @@ class Listening:
                     questions.append(Question(model.catalogue.tracks[track], chances, name, *why, voted))
             return questions
 
-        return self._offer(model, record, self.scope, n, choose)
-
-    def answer(
-        self, track: str, quadrant: str, *, emotion: str | None = None, player: str | None = None
-    ) -> Answer:
-        """Record an answer about a track id or a path.
-
-        It is feedback if the track was recommended, revised if it was answered before, and otherwise blind.
-        """
-        found, quadrant = self._find(track).id, parse_quadrant(quadrant)
-        emotion = parse_emotion(emotion) if emotion else None
-        with self._database.write() as connection:
-            listener = self._id(connection)
-            history = answers.of_listener(connection, listener)
-            if any(offer.track == found for offer in offers.recommended(connection, listener)):
-                kind = FEEDBACK
-            else:
-                kind = REVISED if any(earlier.track == found for earlier in history) else BLIND
-            now = max(time.time(), history[-1].time if history else 0)  # the latest even if a clock was wrong
-            answer = Answer(listener, found, quadrant, kind, now, emotion, player)
-            answers.add(connection, [answer])
-        return answer
-
-    def undo(self) -> Answer | None:
-        """Take back the latest answer, and return it."""
-        with self._database.write() as connection:
-            listener = listeners.find(connection, self.name)
-            if not listener or not (history := answers.of_listener(connection, listener.id)):
-                return None
-            answers.remove(connection, history[-1])
-        return history[-1]
-
-    def skip(self, track: str, *, unplayable: bool = False) -> None:
-        """Move on without an answer."""
-        found = self._find(track).id
-        with self._database.write() as connection:
-            offers.skip(connection, self._id(connection), found, unplayable=unplayable)
+        return _playable(model, self.scope, n, choose)
 
     def recommend(
-        self, n: int | None = None, *, region: str | None = None, quadrant: str | None = None
+        self,
+        n: int | None = None,
+        *,
+        region: str | None = None,
+        quadrant: str | None = None,
+        occasion: str = offers.ROUND,
     ) -> list[Recommendation]:
-        """`n` tracks, dealt to the quadrants in turn or all for one; by default one a quadrant."""
-        classes = [QUADRANTS.index(parse_quadrant(quadrant))] if quadrant else range(4)
-        n, record = len(classes) if n is None else n, self.record()
-        model = self._model(record)
-        scope = replace(self.scope, region=model.catalogue.region(region)) if region else self.scope
+        """`n` tracks that are new to the listener, dealt to the quadrants in turn or all for one.
 
-        def choose(tracks: np.ndarray, tier: np.ndarray) -> list[Recommendation]:
+        By default, one a quadrant.
+        """
+        wish = Quadrants([quadrant] if quadrant else QUADRANTS)
+        return self._offer(wish, len(wish.names) if n is None else n, region, occasion)
+
+    def discover(
+        self,
+        n: int = PLAYLIST,
+        *,
+        region: str | None = None,
+        near: str | Point | None = None,
+        to: str | Point | None = None,
+        like: str | None = None,
+    ) -> list[Recommendation]:
+        """A playlist `near` a quadrant or a point, a journey from there `to` another, or more `like` a track.
+
+        Unlike `recommend`, it takes a known track where that fits much better than any new one.
+        """
+        wish: Wish
+        if like and not near and not to:
+            wish = Like(self.find(like).id)
+        elif near and not like:
+            wish = Journey(near, to) if to else Quadrants([near]) if isinstance(near, str) else Near(near)
+        else:
+            raise TarabError(
+                "A playlist is near a mood, from one mood to another, or like a track; give one."
+            )
+        return self._offer(wish, n, region, offers.DISCOVERY)
+
+    def explain(self, picks: Sequence[tuple[str, str]], record: Record | None = None) -> list[Recommendation]:
+        """Track ids, each with the quadrant that it was recommended for, as the model sees them now."""
+        record = record or self.record()
+        return evidence.explain(self.model(record), self.model(record, taught=False), record, picks)
+
+    def _offer(self, wish: Wish, n: int, region: str | None, occasion: str) -> list[Recommendation]:
+        record = self.record()
+        catalogue = (model := self.model(record)).catalogue
+        scope = replace(self.scope, region=catalogue.region(region)) if region else self.scope
+        tier, bonus = ranking.tiers(catalogue, record), ranking.taste(catalogue, record.likes)
+        if occasion == offers.DISCOVERY:
+            tier, penalty = ranking.soften(catalogue, tier)
+            bonus = bonus - penalty
+        seeds = catalogue.numbers([wish.track]).tolist() if isinstance(wish, Like) else []
+        turn = len({offer.time for offer in record.recommended})
+
+        def choose(tracks: np.ndarray) -> list[Recommendation]:
             chances = model.predict(tracks)
-            best = ranking.best_for(list(itertools.islice(itertools.cycle(classes), n)), chances, tier)
+            slots = wish.slots(n, model, tracks, chances)
             return [
-                Recommendation(model.catalogue.tracks[tracks[row]], chances[row], QUADRANTS[q])
-                for row, q in best
+                Recommendation(
+                    catalogue.tracks[tracks[row]],
+                    chances[row],
+                    QUADRANTS[chances[row].argmax() if slot.quadrant is None else slot.quadrant],
+                )
+                for row, slot in ranking.fill(
+                    slots, model, tracks, tier[tracks], bonus[tracks], turn=turn, besides=seeds
+                )
             ]
 
-        picks = self._offer(model, record, scope, n, choose)
-        with self._database.write() as connection:
-            offers.recommend(
-                connection, self._id(connection), ((p.track.id, p.wanted) for p in picks), scope.region
-            )
-        return picks
-
-    def _id(self, connection: sa.Connection) -> int:
-        return listeners.ensure(connection, [self.name])[self.name]
-
-    def _model(self, record: Record) -> Model:
-        return self._models.of(
-            record.listener.id if record.listener else None, record.answers, self._committee
+        picks, now = (
+            [(pick.track.id, pick.wanted) for pick in _playable(model, scope, n, choose)],
+            time.time(),
         )
+        with self._writing() as (connection, listener):
+            offers.add(connection, listener.id, [Offer(*pick, scope.region, now, occasion) for pick in picks])
+        return self.explain(picks, record)
 
-    def _offer(
-        self,
-        model: Model,
-        record: Record,
-        scope: Scope,
-        n: int,
-        choose: Callable[[np.ndarray, np.ndarray], list[P]],
-    ) -> list[P]:
-        """What `choose` picks among the tracks that can be played. Files are looked for once one is gone."""
-        if not 1 <= n <= MAX_TRACKS:
-            raise TarabError(f"{n} tracks were asked for; ask for 1 to {MAX_TRACKS:,}.")
-        listed, tier = model.catalogue.tracks, ranking.tiers(model.catalogue, record.met())
-        tracks = np.flatnonzero(model.catalogue.judged & np.array([scope.holds(t) for t in listed], bool))
-        picks = choose(tracks, tier[tracks]) if len(tracks) else []
-        if not all(scope.plays(pick.track) for pick in picks):
-            tracks = tracks[[scope.plays(listed[track]) for track in tracks]]
-            picks = choose(tracks, tier[tracks]) if len(tracks) else []
-        if not picks:
-            raise NothingToPlay(
-                "None of this music can be played now; connect its drive or the network, or run `tarab add`."
-                if listed
-                else "The library is empty; add music with `tarab add FOLDER`, `trompa` or `practice`."
-            )
-        return picks
+
+def _playable(model: Model, scope: Scope, n: int, choose: Callable[[np.ndarray], list[P]]) -> list[P]:
+    """What `choose` picks among the tracks that can be played. Files are looked for once one is gone."""
+    if not 1 <= n <= MAX_TRACKS:
+        raise TarabError(f"{n} tracks were asked for; ask for 1 to {MAX_TRACKS:,}.")
+    listed, tracks = model.catalogue.tracks, model.catalogue.within(scope)
+    picks = choose(tracks) if len(tracks) else []
+    if not all(scope.plays(pick.track) for pick in picks):
+        tracks = tracks[[scope.plays(listed[track]) for track in tracks]]
+        picks = choose(tracks) if len(tracks) else []
+    if not picks:
+        raise NothingToPlay(
+            "None of this music can be played now; connect its drive or the network, or run `tarab add`."
+            if listed
+            else "The library is empty; add music with `tarab add FOLDER`, `trompa` or `practice`."
+        )
+    return picks

@@ -1,7 +1,10 @@
 """Computing listeners' models from the checkpoints and the answers. Nothing here is stored."""
 
+import copy
 import threading
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -11,6 +14,7 @@ import numpy as np
 
 from tarab.active.correction import Design
 from tarab.active.crowd import Crowd
+from tarab.active.hearing import Hearing
 from tarab.active.settings import Settings
 from tarab.errors import TarabError
 from tarab.recommender.catalogue import Catalogue, crowd_of
@@ -23,10 +27,14 @@ from tarab.recommender.track import Prediction
 
 if TYPE_CHECKING:
     from tarab.active.committee import Committee
-    from tarab.active.paper import Windows
+    from tarab.active.paper import Paper
 
 COMMITTEES = ("adaptive", "paper")
 _PAPER_BATCH = 10  # answers between updates on the paper's platform
+_PATIENCE = 10  # while music is added, a catalogue serves for this many times what it took to load
+
+Said = tuple[tuple[int, int], ...]
+"""A listener's answers, as the numbers of tracks and quadrants."""
 
 
 def check_committee(name: str) -> str:
@@ -35,25 +43,80 @@ def check_committee(name: str) -> str:
     return name
 
 
-@dataclass(frozen=True)
+def _arrays(said: Said) -> np.ndarray:
+    return np.array(said, int).reshape(-1, 2).T
+
+
+@dataclass(frozen=True, eq=False)
 class Model:
     """One listener's committee, taught."""
 
     catalogue: Catalogue
-    committee: "Committee"
+    judge: "Hearing | Committee"
     counts: np.ndarray
     """Everyone else's blind answers about each track."""
+
+    @cached_property
+    def committee(self) -> "Committee":
+        from tarab.active.adaptive import Adaptive
+
+        return Adaptive(self.judge) if isinstance(self.judge, Hearing) else self.judge
 
     def predict(self, tracks: np.ndarray) -> np.ndarray:
         """(tracks, 4), NaN for a track without any view."""
         table = np.full((len(tracks), 4), np.nan)
         if (judged := self.catalogue.judged[tracks]).any():
-            table[judged] = self.committee.predict_proba(tracks[judged])
+            table[judged] = self.judge.predict_proba(tracks[judged])
         return table
 
     def everything(self) -> list[Prediction]:
         listed = self.catalogue.tracks
-        return list(map(Prediction, listed, self.predict(np.arange(len(listed)))))
+        found = map(Prediction, listed, self.predict(np.arange(len(listed))))
+        return [one for one in found if not one.track.removed]
+
+
+class _Memory:
+    """What is costly to compute for one catalogue. A `revision` only tells one crowd from the next."""
+
+    def __init__(self, catalogue: Catalogue, database: Database, checkpoints: Checkpoints) -> None:
+        self.catalogue, self._database, self._checkpoints = catalogue, database, checkpoints
+        self.model, self._prior = lru_cache(4)(self._load_model), lru_cache(4)(self._load_prior)
+        self._paper = lru_cache(8)(self._teach_paper)
+
+    def _crowd(self, *, published: bool = False) -> Crowd:
+        with self._database.read() as connection:
+            return crowd_of(answers.crowd(connection, published=published), self.catalogue.index)
+
+    def _load_prior(self, listener: int | None, _revision: object) -> tuple[np.ndarray, Design]:
+        crowd, pool = self._crowd(), self.catalogue.pool
+        crowd = crowd[crowd.raters != (listener or 0)]
+        return crowd.counts(pool.size), Design.of(pool, crowd, Settings())
+
+    @cached_property
+    def _untaught(self) -> "Paper":
+        from tarab.active.paper import Paper
+
+        published = self._crowd(published=True)
+        with self._database.read() as connection:
+            return Paper(self.catalogue.windows(connection, self._checkpoints, published))
+
+    def _teach_paper(self, said: Said) -> "Paper":
+        """From the committee as it was after the last whole batch."""
+        if not said:
+            return self._untaught
+        start = (len(said) - 1) // _PAPER_BATCH * _PAPER_BATCH
+        committee = copy.deepcopy(self._paper(said[:start]))
+        committee.learn(*_arrays(said[start:]))
+        return committee
+
+    def _load_model(self, listener: int | None, revision: object, said: Said, committee: str) -> Model:
+        counts, design = self._prior(listener, revision)
+        if committee == "paper":
+            return Model(self.catalogue, self._paper(said), counts)
+        hearing = Hearing(self.catalogue.pool, design)
+        if said:
+            hearing.correction.fit(*_arrays(said))
+        return Model(self.catalogue, hearing, counts)
 
 
 class Models:
@@ -62,51 +125,54 @@ class Models:
     def __init__(self, database: Database, folder: Path) -> None:
         self._database, self._folder = database, folder
         self._lock = threading.Lock()
-        self._catalogue: Catalogue | None = None
-        self._prior = lru_cache(4)(self._load_prior)
-        self._windows = lru_cache(1)(self._load_windows)
+        self._memory: _Memory | None = None
+        self._deletion: bytes | None = None
+        self._adding: set[object] = set()
+        self._serves_until = 0.0
 
     @cached_property
     def checkpoints(self) -> Checkpoints:
         return Checkpoints.load(self._folder)
 
+    @contextmanager
+    def while_adding(self) -> Iterator[None]:
+        """A scan changes the library every second, and a large one takes longer than that to load."""
+        self._adding.add(token := object())
+        try:
+            yield
+        finally:
+            self._adding.remove(token)
+
+    def forget(self) -> None:
+        """Drop all that was computed from answers, and look for changed tracks at the next call."""
+        self._serves_until = 0
+        if memory := self._memory:
+            self._memory = _Memory(memory.catalogue, self._database, self.checkpoints)
+
+    def _current(self) -> _Memory:
+        with self._lock:
+            with self._database.read() as connection:
+                revision, deletion = (
+                    state.get(connection, name) for name in (state.REVISION, state.DELETION)
+                )
+            if deletion != self._deletion:  # maybe by another process
+                self._deletion = deletion
+                self.forget()
+            patient, began = self._adding and time.monotonic() < self._serves_until, time.monotonic()
+            if not self._memory or (self._memory.catalogue.revision != revision and not patient):
+                catalogue = Catalogue.load(self._database, self.checkpoints)
+                self._memory = _Memory(catalogue, self._database, self.checkpoints)
+                self._serves_until = began + _PATIENCE * (time.monotonic() - began)
+            return self._memory
+
     def catalogue(self) -> Catalogue:
-        with self._lock, self._database.read() as connection:
-            if not self._catalogue or self._catalogue.revision != state.get(connection, state.REVISION):
-                self._catalogue = Catalogue.load(connection, self.checkpoints)
-            return self._catalogue
+        return self._current().catalogue
 
-    def of(self, listener: int | None, history: Sequence[Answer], committee: str) -> Model:
-        """The model of a listener with these answers. They are no part of their own crowd."""
-        catalogue = self.catalogue()
+    def of(self, listener: int | None, latest: Mapping[str, Answer], committee: str) -> Model:
+        """The model of a listener with these answers by track. They are no part of their own crowd."""
+        memory = self._current()
         with self._database.read() as connection:
-            crowd, design = self._prior(catalogue, listener, answers.revision(connection, without=listener))
-        latest = {answer.track: QUADRANTS.index(answer.quadrant) for answer in history}
-        pairs = [(catalogue.index[track], label) for track, label in latest.items()]
-        tracks, classes = np.array(pairs, int).reshape(-1, 2).T
-        members: Committee
-        if check_committee(committee) == "paper":
-            from tarab.active.paper import Paper
-
-            members = Paper(self._windows(catalogue))
-            for start in range(0, len(tracks), _PAPER_BATCH):
-                members.learn(tracks[start:][:_PAPER_BATCH], classes[start:][:_PAPER_BATCH])
-        else:
-            from tarab.active.adaptive import Adaptive
-
-            members = Adaptive(catalogue.pool, design)
-            members.learn(tracks, classes)
-        return Model(catalogue, members, crowd.counts(catalogue.pool.size))
-
-    def _load_prior(
-        self, catalogue: Catalogue, listener: int | None, _revision: object
-    ) -> tuple[Crowd, Design]:
-        with self._database.read() as connection:
-            crowd = crowd_of(answers.crowd(connection), catalogue.index)
-        crowd = crowd[crowd.raters != (listener or 0)]
-        return crowd, Design.of(catalogue.pool, crowd, Settings())
-
-    def _load_windows(self, catalogue: Catalogue) -> dict[str, "Windows"]:
-        with self._database.read() as connection:
-            published = crowd_of(answers.crowd(connection, published=True), catalogue.index)
-            return catalogue.windows(connection, self.checkpoints, published)
+            revision = answers.revision(connection, without=listener)
+        index = memory.catalogue.index
+        said = tuple((index[t], QUADRANTS.index(one.quadrant)) for t, one in latest.items() if t in index)
+        return memory.model(listener, revision, said, check_committee(committee))

@@ -71,3 +71,9 @@ def embeds_for(track: Track, players: Sequence[Player]) -> list[tuple[Player, Em
         (player, player.embed(track.ids[player.name])) for player in players if player.name in track.ids
     )
     return [(player, embed) for player, embed in offered if embed and _secure(embed)]
+
+
+def page_of(track: Track) -> str:
+    """Where anyone can find the track: at a player, or at its source. Empty if nowhere."""
+    own = track.link if track.link and track.link.startswith(("https://", "http://")) else ""
+    return next((embed.link for _, embed in embeds_for(track, installed())), own)

@@ -11,9 +11,7 @@ from tarab.text import one_line
 
 
 def _address(track: Track) -> str:
-    if track.path:
-        return track.path.as_uri()
-    return next((embed.link for _, embed in players.embeds_for(track, players.installed())), track.link or "")
+    return track.path.as_uri() if track.path else players.page_of(track)
 
 
 def _location(track: Track) -> str:
@@ -28,7 +26,8 @@ def _location(track: Track) -> str:
 def _m3u8(tracks: Sequence[Track]) -> bytes:
     lines = ["#EXTM3U"]
     for track in tracks:
-        lines += [f"#EXTINF:-1,{' - '.join(filter(None, (track.artist, track.title)))}", _location(track)]
+        name, location = " - ".join(filter(None, (track.artist, track.title))), _location(track)
+        lines += [f"#EXTINF:-1,{name}", location] if location else [f"# {name}"]
     return "\n".join([*lines, ""]).encode()
 
 

@@ -1,11 +1,11 @@
 """Hearing files that are in no library."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from tarab.active.pool import Pool, View
 from tarab.errors import Failure, TarabError
 from tarab.features.analysis import Analysis, Change, analyse
 from tarab.features.extractors import Extractor, find_extractor
@@ -66,15 +66,9 @@ def extract(
 def predict(*files: StrPath, progress: Progress | None = None) -> list[Prediction]:
     """The general model's prediction for each file. Without `progress` to take it, a failure raises."""
     checkpoints, progress = Checkpoints.load(Config.from_environment().checkpoints), progress or _Strict()
-    tracks, summaries = [], []
+    tracks, views = [], []
     for found in analyse_in_order(files_in(files, progress), checkpoints.extractors, progress):
         title = found.title or one_line(found.path.stem)
         tracks.append(Track(found.identity, title, "folder", found.artist, path=found.path.resolve()))
-        summaries.append({view: features.summary for view, features in found.views.items()})
-    if not tracks:
-        return []
-    views = {
-        view: View.of(np.arange(len(tracks)), np.stack([one[view] for one in summaries]), model)
-        for view, model in checkpoints.members.content.items()
-    }
-    return list(map(Prediction, tracks, Pool(np.arange(len(tracks)), views).content))
+        views.append({view: replace(features, windows=np.zeros(0)) for view, features in found.views.items()})
+    return list(map(Prediction, tracks, checkpoints.judge(views))) if tracks else []

@@ -26,6 +26,10 @@ class Progress:
         self.stage, self.done, self.total = stage, 0, total
         self.changed()
 
+    def announce(self, stage: str) -> None:
+        """A stage that someone who reads a log should hear of at once."""
+        self.start(stage)
+
     def advance(self, to: int | None = None) -> None:
         """By one step, or `to` a later one where work resumes."""
         first, self.done = not self.done, to or self.done + 1

@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing
-from dataclasses import replace
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tarab.errors import Failure
+from tarab.errors import Failure, TarabError
 from tarab.features.extractors import Extractor
 from tarab.recommender.progress import Progress
 from tarab.recommender.store import analyses
@@ -23,53 +23,88 @@ _COMMIT_SECONDS = 1.0
 def _stamp(path: Path) -> str:
     try:
         status = path.stat()
-    except OSError:
+    except (OSError, ValueError):
         return ""  # opening it will name the cause
     return f"{status.st_size}:{status.st_mtime_ns}"
 
 
-def scan(
-    database: Database, paths: Sequence[Path], extractors: Sequence[Extractor], progress: Progress
-) -> Iterator[tuple[list[File], bool]]:
-    """Batches of files whose features are stored, and whether each batch had to be read.
+@dataclass(frozen=True)
+class Scanner:
+    database: Database
+    extractors: Sequence[Extractor]
+    progress: Progress
+    lock: Path
+    cluster: str | None = None
+    """The address of a Dask scheduler, whose workers then do the analysis."""
 
-    A file that failed before is tried again. Failures go to `progress`.
-    """
-    with database.read() as connection:
-        before, spans = analyses.load_files(connection), analyses.spans(connection)
-        having = {extractor.name: analyses.analysed(connection, extractor) for extractor in extractors}
-    current = set.intersection(*having.values())
-    stamps = {path: _stamp(path) for path in paths}
-    kept = {
-        path: file
-        for path, stamp in stamps.items()
-        if (file := before.get(path)) and file.stamp == stamp and file.content in current and not file.failure
-    }
-    yield list(kept.values()), False
-    if not (waiting := [path for path in stamps if path not in kept]):
-        return
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """One scan fills the cores, so another waits for it, and then skips whatever it did."""
+        from filelock import FileLock, Timeout
 
-    from tarab.features.analysis import Known, analyse
+        lock = FileLock(self.lock)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            self.progress.announce("Another scan of this library is running; waiting for it to end")
+            lock.acquire()
+        except OSError as error:
+            raise TarabError(f"{self.lock} can't be written ({error.strerror}); check its disk.") from error
+        try:
+            yield
+        finally:
+            lock.release()
 
-    progress.start("Analysing", len(waiting))
-    known = {
-        content: Known(span, [v for v in having if content in having[v]]) for content, span in spans.items()
-    }
-    with closing(analyse(waiting, extractors, known=known)) as results:
-        for batch in _by_time(results, progress):
-            files = [_file(result, stamps, before) for result in batch]
-            found = [result for result in batch if not isinstance(result, Failure)]
-            with database.write() as connection:
-                analyses.save(connection, files, found, {one.name: one.version for one in extractors})
-            yield [file for file in files if not file.failure], True
+    def scan(self, paths: Sequence[Path]) -> Iterator[tuple[list[File], bool]]:
+        """Batches of files whose features are stored, and whether each batch had to be read.
+
+        A file that failed before is tried again. Failures go to `progress`.
+        """
+        with self.database.read() as connection:
+            before, spans = analyses.load_files(connection), analyses.spans(connection)
+            having = {one.name: analyses.analysed(connection, one) for one in self.extractors}
+        current = set.intersection(*having.values())
+        stamps = {path: _stamp(path) for path in paths}
+        kept = {
+            path: file
+            for path, stamp in stamps.items()
+            if (file := before.get(path))
+            and file.stamp == stamp
+            and file.content in current
+            and not file.failure
+        }
+        yield list(kept.values()), False
+        if not (waiting := [path for path in stamps if path not in kept]):
+            return
+
+        from tarab.features.analysis import Known, analyse
+        from tarab.features.cluster import analyse_on
+
+        self.progress.start("Analysing", len(waiting))
+        known = {c: Known(span, [view for view in having if c in having[view]]) for c, span in spans.items()}
+        versions = {one.name: one.version for one in self.extractors}
+        with closing(
+            analyse_on(self.cluster, waiting, self.extractors, known)
+            if self.cluster
+            else analyse(waiting, self.extractors, known=known)
+        ) as results:
+            for batch in _by_time(results, self.progress):
+                files = [_file(result, stamps, before) for result in batch]
+                with self.database.write() as connection:
+                    analyses.save(
+                        connection, files, [r for r in batch if not isinstance(r, Failure)], versions
+                    )
+                yield [file for file in files if not file.failure], True
 
 
 def _file(result: "Analysis | Failure", stamps: dict[Path, str], before: dict[Path, File]) -> File:
     path = Path(result.path)
     if not isinstance(result, Failure):
         return File(path, stamps[path], result.identity, result.title, result.artist)
-    if not stamps[path] and path in before:  # on a drive that is unplugged, and may come back
-        return replace(before[path], failure=result.reason)
+    if path in before and (before[path].stamp == stamps[path] or not stamps[path]):
+        return replace(
+            before[path], failure=result.reason
+        )  # as on a drive that is unplugged, and may come back
     return File(path, stamps[path], failure=result.reason)
 
 

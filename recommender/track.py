@@ -1,7 +1,7 @@
 """A piece of music in the library, and how a model hears it."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,9 @@ from tarab.text import path_text
 
 PRACTICE = "practice"
 """The source of the synthesised pieces."""
+
+Reason = Mapping[str, Any]
+"""A piece of evidence: its `kind`, and that kind's figures."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ class Track:
     descriptors: Mapping[str, float] | None = None
     content: str | None = None
     """The identity of its audio."""
+    removed: bool = False
+    """It is then neither listed nor offered, and the answers about it still teach."""
     path: Path | None = None
 
     @property
@@ -76,9 +81,15 @@ class Prediction:
 class Recommendation(Prediction):
     wanted: str
     """The quadrant that it stands for. It is also `quadrant`, unless no track that is left has that one."""
+    why: Sequence[Reason] = ()
+
+    @property
+    def sure(self) -> float:
+        """The chance that the listener hears it so."""
+        return float(self.chances[QUADRANTS.index(self.wanted)])
 
     def row(self) -> dict[str, Any]:
-        return super().row() | {"recommended_for": self.wanted}
+        return super().row() | {"recommended_for": self.wanted, "why": list(self.why)}
 
 
 @dataclass(frozen=True)

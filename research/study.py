@@ -12,7 +12,7 @@ from tarab.recommender import descriptors
 from tarab.recommender.checkpoints import AUDIO_VIEWS
 from tarab.recommender.config import Config
 from tarab.recommender.progress import Progress
-from tarab.recommender.scan import scan
+from tarab.recommender.scan import Scanner
 from tarab.recommender.store import analyses
 from tarab.recommender.store.database import Database
 from tarab.research import feature_files
@@ -45,11 +45,14 @@ def _analyse(
     windows: bool,
     config: Config,
     progress: Progress,
+    cluster: str | None,
 ) -> tuple[list[Entry], dict[str, dict[str, Features]]]:
     """The entries that could be heard, with artists from tags where they had none, and their features."""
     paths = [entry.path for entry in entries if entry.path]
     with closing(Database.at(config.home / "studies" / "features.sqlite")) as cache:
-        files = {file.path: file for batch, _ in scan(cache, paths, extractors, progress) for file in batch}
+        scanner = Scanner(cache, extractors, progress, config.home / "studies" / "scan.lock", cluster)
+        with scanner.turn():
+            files = {file.path: file for batch, _ in scanner.scan(paths) for file in batch}
         heard = [(entry, file) for entry in entries if entry.path and (file := files.get(entry.path))]
         views = {}
         with cache.read() as connection:
@@ -68,7 +71,13 @@ def _analyse(
 
 
 def prepare(
-    dataset: Dataset, views: Sequence[str], config: Config, progress: Progress, *, windows: bool = False
+    dataset: Dataset,
+    views: Sequence[str],
+    config: Config,
+    progress: Progress,
+    *,
+    windows: bool = False,
+    cluster: str | None = None,
 ) -> Study:
     """`views` are `descriptors`, `file:PATH` or extractors' names; without any, those the dataset suggests."""
     names = list(dict.fromkeys(views or default_views(dataset)))
@@ -78,7 +87,7 @@ def prepare(
     extractors = [find_extractor(name, config.checkpoints) for name in names if name not in plain]
     earlier = len(progress.failures)
     if extractors:
-        entries, found = _analyse(entries, extractors, windows, config, progress)
+        entries, found = _analyse(entries, extractors, windows, config, progress, cluster)
         versions = {extractor.name: extractor.version for extractor in extractors}
     for name in plain:
         if name == descriptors.VIEW:

@@ -18,6 +18,18 @@ class NothingToPlay(TarabError):
     """No track can be offered, at least until more have been added."""
 
 
+class NameTaken(TarabError):
+    """Another listener has that nickname."""
+
+
+class Damaged(TarabError):
+    """What is stored is not as it was written."""
+
+    def __init__(self, message: str, file: Path | None = None) -> None:
+        super().__init__(message)
+        self.file = file
+
+
 @dataclass(frozen=True)
 class Failure:
     """One file or address that failed, in work that goes on."""

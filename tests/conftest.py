@@ -3,6 +3,7 @@ import shutil
 import socket
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from support.export import write_export
@@ -43,10 +44,16 @@ def library(home):
 
 @pytest.fixture(scope="session")
 def practice_home(tmp_path_factory):
-    made = Library(Config(tmp_path_factory.mktemp("practice")))
-    made.add("practice")
-    made.database.close()
-    return made.config.home
+    """Made once, by whichever test process comes first."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "practice"
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            made = Library(Config(folder))
+            made.add("practice")
+            made.tracks()
+            made.database.close()
+    return folder
 
 
 @pytest.fixture(scope="session")

@@ -63,14 +63,16 @@ class Client:
         target = self._folder / (hashlib.sha256(url.encode()).hexdigest()[:24] + suffix)
         if target.exists():
             return target
-        self._folder.mkdir(parents=True, exist_ok=True)
         part = target.with_suffix(".part")
         have = part.stat().st_size if part.exists() else 0
         try:
+            self._folder.mkdir(parents=True, exist_ok=True)
             with self._get(url, headers={"Range": f"bytes={have}-"} if have else {}) as response:
                 have = have if response.status_code == 206 else 0
                 with part.open("ab" if have else "wb") as file:
                     file.writelines(_chunks(response, MAX_BYTES - have))
+        except OSError as error:
+            raise Refused(f"{self._folder} can't be written ({error.strerror}); free some space.") from error
         except Refused:
             raise
         except TarabError:

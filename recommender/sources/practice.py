@@ -19,12 +19,19 @@ class Practice:
     def find(self, request: Request) -> Iterator[Item]:
         if request.region:
             raise TarabError("The practice set is synthetic, and no region's music; leave out --region.")
-        for number in range(min(request.limit or PIECES, PIECES)):
-            path = request.config.home / "practice" / f"piece-{number + 1:02}.flac"
-            if not path.exists():
-                from tarab.features.encode import encode
-                from tarab.recommender.synthesis import composer, instruments
+        from tarab.features.encode import encode
+        from tarab.recommender.synthesis import composer, instruments
 
-                samples = composer.render(composer.draw_cues(number), seed=number)
-                write_file(path, encode(samples, instruments.RATE))
-            yield Item(path, title=f"Practice piece {number + 1}", artist="Tarab's synthesiser (synthetic)")
+        for number in range(min(request.limit or PIECES, PIECES)):
+            path, cues = (
+                request.config.home / "practice" / f"piece-{number + 1:02}.flac",
+                composer.draw_cues(number),
+            )
+            if not path.exists():
+                write_file(path, encode(composer.render(cues, seed=number), instruments.RATE))
+            yield Item(
+                path,
+                title=f"Practice piece {number + 1}",
+                artist="Tarab's synthesiser (synthetic)",
+                descriptors={"tempo": round(cues.tempo), "mode": float(cues.scale in ("major", "lydian"))},
+            )

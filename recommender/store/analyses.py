@@ -66,14 +66,30 @@ def analysed(connection: sa.Connection, extractor: Extractor) -> set[str]:
     return set(connection.scalars(sa.select(schema.features.c.content).where(_of(extractor))))
 
 
-def summaries(connection: sa.Connection, extractor: Extractor) -> dict[str, np.ndarray]:
+def summaries(
+    connection: sa.Connection, extractor: Extractor, contents: Sequence[str] | None = None
+) -> dict[str, np.ndarray]:
     query = sa.select(schema.features.c.content, schema.features.c.summary).where(_of(extractor))
-    return {content: np.frombuffer(data, "<f4") for content, data in connection.execute(query)}
+    rows = connection.execute(
+        query if contents is None else query.where(schema.features.c.content.in_(contents))
+    )
+    return {content: np.frombuffer(data, "<f4", len(data) // 4) for content, data in rows}
 
 
 def windows(connection: sa.Connection, extractor: Extractor) -> dict[str, np.ndarray]:
     query = sa.select(schema.features.c.content, schema.features.c.windows).where(_of(extractor))
     return {content: unpack_windows(data) for content, data in connection.execute(query)}
+
+
+def verify(connection: sa.Connection, extractor: Extractor) -> int:
+    """Count the features, and raise Damaged where any can't be read."""
+    query = sa.select(schema.features.c.windows).where(_of(extractor)).execution_options(yield_per=500)
+    return sum(len(unpack_windows(data)) > 0 for data in connection.scalars(query))
+
+
+def drop(connection: sa.Connection, extractor: Extractor, contents: Iterable[str]) -> None:
+    delete = schema.features.delete().where(_of(extractor), schema.features.c.content == sa.bindparam("gone"))
+    connection.execute(delete, [{"gone": content} for content in contents])
 
 
 def save(

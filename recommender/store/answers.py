@@ -1,7 +1,8 @@
 """Reading and writing answers, the only truth that a listener's model rests on."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -23,6 +24,8 @@ class Answer:
     """Seconds since 1970, UTC."""
     emotion: str | None = None
     player: str | None = None
+    details: Mapping[str, Any] = field(default_factory=dict)
+    """Whichever of `details.FIELDS` are known."""
 
 
 def _load(connection: sa.Connection, where: sa.ColumnElement[bool]) -> list[Answer]:
@@ -44,9 +47,12 @@ def of_origin(connection: sa.Connection, origin: str = LOCAL) -> list[Answer]:
     return _load(connection, _by(origin))
 
 
-def crowd(connection: sa.Connection, *, published: bool = False) -> dict[tuple[int, str], str]:
+def crowd(
+    connection: sa.Connection, *, published: bool = False, track: str | None = None
+) -> dict[tuple[int, str], str]:
     """Each listener's last blind answer about each track; if `published`, only datasets' participants'."""
     query = sa.select(_table.c.listener, _table.c.track, _table.c.quadrant).where(_table.c.kind == BLIND)
+    query = query.where(_table.c.track == track) if track else query
     rows = connection.execute(query.where(~_by(LOCAL) if published else sa.true()).order_by("time", "id"))
     return {(listener, track): quadrant for listener, track, quadrant in rows}
 

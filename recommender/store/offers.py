@@ -1,12 +1,14 @@
 """Reading and writing what was put before a listener and not answered: recommendations and skips."""
 
-import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import sqlalchemy as sa
 
 from tarab.recommender.store import schema
+
+ROUND, DISCOVERY = "round", "discovery"
+"""Occasions for a recommendation. One that ends a campaign has the campaign's name as its own."""
 
 
 @dataclass(frozen=True)
@@ -17,29 +19,30 @@ class Offer:
     quadrant: str
     region: str | None
     time: float
+    occasion: str = ROUND
+
+
+@dataclass(frozen=True)
+class Skip:
+    track: str
+    time: float
+    unplayable: bool
+
+
+def _rows(connection: sa.Connection, table: sa.Table, kind: type, listener: int) -> list:
+    query = sa.select(*(table.c[name] for name in kind.__annotations__)).where(table.c.listener == listener)
+    return [kind(*row) for row in connection.execute(query.order_by(table.c.id))]
 
 
 def recommended(connection: sa.Connection, listener: int) -> list[Offer]:
-    table = schema.recommendations.c
-    query = sa.select(table.track, table.quadrant, table.region, table.time).where(table.listener == listener)
-    return [Offer(*row) for row in connection.execute(query.order_by(table.id))]
+    return _rows(connection, schema.recommendations, Offer, listener)
 
 
-def recommend(
-    connection: sa.Connection, listener: int, picks: Iterable[tuple[str, str]], region: str | None
-) -> None:
-    """Record (track, quadrant) pairs."""
-    shared = {"listener": listener, "region": region, "time": time.time()}
-    if rows := [shared | {"track": track, "quadrant": quadrant} for track, quadrant in picks]:
-        connection.execute(schema.recommendations.insert(), rows)
+def skipped(connection: sa.Connection, listener: int) -> list[Skip]:
+    return _rows(connection, schema.skips, Skip, listener)
 
 
-def skipped(connection: sa.Connection, listener: int) -> list[tuple[str, float]]:
-    """Tracks and times."""
-    query = sa.select(schema.skips.c.track, schema.skips.c.time).where(schema.skips.c.listener == listener)
-    return [(track, when) for track, when in connection.execute(query)]
-
-
-def skip(connection: sa.Connection, listener: int, track: str, *, unplayable: bool) -> None:
-    row = {"listener": listener, "track": track, "unplayable": unplayable, "time": time.time()}
-    connection.execute(schema.skips.insert(), row)
+def add(connection: sa.Connection, listener: int, events: Sequence[Offer] | Sequence[Skip]) -> None:
+    if events:
+        table = schema.skips if isinstance(events[0], Skip) else schema.recommendations
+        connection.execute(table.insert(), [vars(event) | {"listener": listener} for event in events])

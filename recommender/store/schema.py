@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISION = "1"
+REVISION = "2"
 
 metadata = sa.MetaData()
 
@@ -22,6 +22,7 @@ tracks = sa.Table(
     sa.Column("ids", sa.JSON, nullable=False),
     sa.Column("descriptors", sa.JSON(none_as_null=True)),
     sa.Column("content", sa.Text, index=True),
+    sa.Column("removed", sa.Boolean, nullable=False, server_default=sa.false()),
 )
 
 excerpts = sa.Table(
@@ -53,6 +54,14 @@ features = sa.Table(
     sa.Column("windows", sa.LargeBinary, nullable=False),
 )
 
+opinions = sa.Table(
+    "opinions",
+    metadata,
+    sa.Column("model", sa.Text, primary_key=True),
+    sa.Column("content", sa.Text, primary_key=True),
+    sa.Column("numbers", sa.LargeBinary, nullable=False),
+)
+
 state = sa.Table(
     "state",
     metadata,
@@ -69,19 +78,21 @@ listeners = sa.Table(
     sa.Column("name", sa.Text, nullable=False),
     sa.Column("strategy", sa.Text),
     sa.Column("preferences", sa.JSON, nullable=False),
+    sa.Column("code", sa.Text, index=True, unique=True),  # its SHA-256
+    sa.Column("profile", sa.JSON, nullable=False, server_default="{}"),
     sa.UniqueConstraint("origin", "key", name="one_listener_a_name"),
     sqlite_autoincrement=True,
 )
 
 
-def _events(name: str, *columns: sa.schema.SchemaItem) -> sa.Table:
+def _events(name: str, *columns: sa.schema.SchemaItem, trackless: bool = False) -> sa.Table:
     """A table of things that happened between a listener and a track. An id is never used twice."""
     return sa.Table(
         name,
         metadata,
         sa.Column("id", sa.Integer, primary_key=True),
         sa.Column("listener", sa.Integer, sa.ForeignKey("listeners.id"), nullable=False, index=True),
-        sa.Column("track", sa.Text, sa.ForeignKey("tracks.id"), nullable=False),
+        sa.Column("track", sa.Text, sa.ForeignKey("tracks.id"), nullable=trackless),
         sa.Column("time", sa.Double, nullable=False),
         *columns,
         sqlite_autoincrement=True,
@@ -94,10 +105,22 @@ answers = _events(
     sa.Column("kind", sa.Text, nullable=False),
     sa.Column("emotion", sa.Text),
     sa.Column("player", sa.Text),
+    sa.Column("details", sa.JSON, nullable=False, server_default="{}"),
 )
 recommendations = _events(
     "recommendations",
     sa.Column("quadrant", sa.Text, nullable=False),
     sa.Column("region", sa.Text),
+    sa.Column("occasion", sa.Text, nullable=False, server_default="round"),
 )
 skips = _events("skips", sa.Column("unplayable", sa.Boolean, nullable=False))
+notes = _events(
+    "notes",
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("details", sa.JSON, nullable=False),
+    trackless=True,
+)
+
+EVENTS = answers, recommendations, skips, notes
+DERIVED = features, opinions
+"""What the audio gives again."""

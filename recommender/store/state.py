@@ -9,6 +9,7 @@ from tarab.recommender.store.database import put
 
 DESCRIPTOR_MODEL = "descriptor model"
 REVISION = "revision"
+DELETION = "deletion"
 
 
 def get(connection: sa.Connection, name: str) -> bytes | None:
@@ -19,6 +20,6 @@ def save(connection: sa.Connection, name: str, value: bytes) -> None:
     put(connection, schema.state, [{"name": name, "value": value}])
 
 
-def touch(connection: sa.Connection) -> None:
-    """Tell every process that tracks, files or features have changed."""
-    save(connection, REVISION, uuid.uuid4().bytes)
+def touch(connection: sa.Connection, name: str = REVISION) -> None:
+    """Tell every process that tracks, files or features have changed, or of a listener's DELETION."""
+    save(connection, name, uuid.uuid4().bytes)

@@ -1,8 +1,9 @@
 """Reading and writing tracks."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -10,28 +11,45 @@ from tarab.recommender.store import schema, state
 from tarab.recommender.store.database import put
 from tarab.recommender.track import Track
 
+_table = schema.tracks
+_COLUMNS = [name for name in Track.__dataclass_fields__ if name != "path"]
 
-def load(connection: sa.Connection) -> dict[str, Track]:
-    """All tracks by id, in that order. Of several files with one content, one that exists is preferred."""
-    files = schema.files.c
-    paths: dict[str, bytes] = {}
-    for content, path in connection.execute(sa.select(files.content, files.path).order_by(files.path)):
-        if content and (content not in paths or not Path(os.fsdecode(paths[content])).exists()):
-            paths[content] = path
-    return {
-        row.id: Track(
-            **row._mapping, path=Path(os.fsdecode(paths[row.content])) if row.content in paths else None
-        )
-        for row in connection.execute(sa.select(schema.tracks).order_by(schema.tracks.c.id))
-    }
+
+def load(connection: sa.Connection, ids: Collection[str] | None = None) -> dict[str, Track]:
+    """Tracks by id, in that order. Of several files with one content, one that exists is preferred."""
+    wanted = sa.true() if ids is None else _table.c.id.in_(ids)
+    files = sa.select(schema.files.c.content, schema.files.c.path).order_by(schema.files.c.path)
+    if ids is not None:
+        files = files.where(schema.files.c.content.in_(sa.select(_table.c.content).where(wanted)))
+    paths: dict[str, Path] = {}
+    for content, path in connection.execute(files):
+        if content and (content not in paths or not paths[content].exists()):
+            paths[content] = Path(os.fsdecode(path))
+    rows = connection.execute(sa.select(*(_table.c[name] for name in _COLUMNS)).where(wanted))
+    content = _COLUMNS.index("content")
+    # Sorted here, since a server's order depends on its locale.
+    whole = ((*row, paths.get(row[content])) for row in rows)
+    return {row[0]: Track(*row) for row in sorted(whole)}
+
+
+def with_content(connection: sa.Connection, content: str) -> str | None:
+    return connection.scalar(sa.select(sa.func.max(_table.c.id)).where(_table.c.content == content))
 
 
 def save(connection: sa.Connection, tracks: Sequence[Track]) -> None:
+    """A track that was removed stays so."""
     if tracks:
-        names = schema.tracks.c.keys()
-        put(connection, schema.tracks, [{name: getattr(track, name) for name in names} for track in tracks])
+        names = [name for name in _COLUMNS if name != "removed"]
+        put(connection, _table, [{name: getattr(track, name) for name in names} for track in tracks])
+        state.touch(connection)
+
+
+def update(connection: sa.Connection, ids: Collection[str], **values: Any) -> None:
+    if ids:
+        change = _table.update().where(_table.c.id == sa.bindparam("track")).values(values)
+        connection.execute(change, [{"track": track} for track in ids])
         state.touch(connection)
 
 
 def sources(connection: sa.Connection) -> set[str]:
-    return set(connection.scalars(sa.select(schema.tracks.c.source).distinct()))
+    return set(connection.scalars(sa.select(_table.c.source).distinct()))

@@ -7,7 +7,6 @@ import numpy as np
 
 from tarab.errors import TarabError
 from tarab.recommender.emotions import parse_quadrant
-from tarab.recommender.exporting import RESEARCH_CONSENT
 from tarab.recommender.library import Library
 from tarab.recommender.store import answers, listeners, tracks
 from tarab.recommender.tables import Row, read_table
@@ -55,7 +54,7 @@ def load_sheet(file: Path, audio: Path | None, scale: Scale | None) -> Dataset:
 def load_library(library: Library) -> Dataset:
     """The blind answers of those who agreed to research use, under numbers in place of names."""
     with library.database.read() as connection:
-        willing = {one.id for one in listeners.local(connection) if one.preferences.get(RESEARCH_CONSENT)}
+        willing = {one.id for one in listeners.local(connection) if one.preferences.get(listeners.RESEARCH)}
         crowd, known = answers.crowd(connection), tracks.load(connection)
     ratings = [Rating(f"L{who}", track, said) for (who, track), said in crowd.items() if who in willing]
     if not ratings:

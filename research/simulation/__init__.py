@@ -25,6 +25,7 @@ def simulate(
     schedules: Sequence[Schedule] = (Schedule(),),
     views: Sequence[str] = (),
     protocol: Protocol | None = None,
+    cluster: str | None = None,
     config: Config | None = None,
     progress: Progress | None = None,
 ) -> Report:
@@ -36,8 +37,8 @@ def simulate(
     )
     arms = arms_of(committees, strategy, crowd, schedules)
     protocol.listeners(dataset)  # fails before any audio is analysed
-    study = prepare(dataset, views, config, progress, windows="paper" in committees)
-    results = run(study, arms, protocol, Settings(), config.home / "studies" / "replays", progress)
+    study = prepare(dataset, views, config, progress, windows="paper" in committees, cluster=cluster)
+    results = run(study, arms, protocol, Settings(), config.replays, progress, cluster)
     progress.start("Summarising")
     listeners = protocol.listeners(study.dataset)
     found = sections(results, study.dataset, listeners)

@@ -8,6 +8,7 @@ import numpy as np
 
 from tarab.active.adaptive import Adaptive
 from tarab.active.committee import Committee
+from tarab.active.hearing import Hearing
 from tarab.active.settings import Settings
 from tarab.research.metrics import weighted_f1
 from tarab.research.simulation.priors import Priors
@@ -71,7 +72,7 @@ def replay(priors: Priors, arms: Sequence[Arm], protocol: Protocol, settings: Se
     def committee_for(arm: Arm, test: np.ndarray) -> Committee:
         held_out = () if arm.crowd else tuple(test)
         if arm.committee == "adaptive":
-            return Adaptive(priors.pool, design(held_out))
+            return Adaptive(Hearing(priors.pool, design(held_out)))
         from tarab.active.paper import Paper
 
         return Paper(windows(held_out))

@@ -1,7 +1,7 @@
-"""Replaying many listeners on all cores. Each result is stored as it finishes, so a stopped run resumes."""
+"""Replaying many listeners on all cores or a cluster. Results are stored as they finish, so a stopped run resumes."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import as_completed
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +11,8 @@ from loky import ProcessPoolExecutor, cpu_count
 
 from tarab import active, research
 from tarab.active.settings import Settings
-from tarab.features.workers import ONE_THREAD
+from tarab.features.cluster import connected, spread
+from tarab.features.workers import ENVIRONMENT
 from tarab.files import replacing
 from tarab.recommender.progress import Progress
 from tarab.research.simulation.priors import Priors, coordinates_of
@@ -34,14 +35,36 @@ def _fingerprint(study: Study) -> bytes:
     return digest.digest()
 
 
-def _work(priors: Priors, files: dict[Arm, Path], protocol: Protocol, settings: Settings) -> None:
-    for target, result in zip(files.values(), replay(priors, list(files), protocol, settings), strict=True):
-        with replacing(target) as file:
-            np.savez(file, **vars(result))
+Shared = tuple[Study, dict[str, np.ndarray], Protocol, Settings]
+Task = tuple[int, list[Arm]]
+"""A listener, and the arms that they lack."""
+
+
+def _work(shared: Shared, task: Task) -> tuple[Task, list[Replay]]:
+    study, coordinates, protocol, settings = shared
+    return task, list(replay(Priors(study, coordinates, task[0]), task[1], protocol, settings))
+
+
+def _results(shared: Shared, tasks: list[Task], cluster: str | None) -> Iterator[tuple[Task, list[Replay]]]:
+    if cluster:
+        with connected(cluster) as client:
+            yield from spread(client, _work, shared, tasks)
+        return
+    workers = ProcessPoolExecutor(min(cpu_count(), len(tasks)), timeout=20, env=ENVIRONMENT)
+    try:
+        yield from (job.result() for job in as_completed([workers.submit(_work, shared, t) for t in tasks]))
+    finally:
+        workers.shutdown(kill_workers=True)
 
 
 def run(
-    study: Study, arms: Sequence[Arm], protocol: Protocol, settings: Settings, cache: Path, progress: Progress
+    study: Study,
+    arms: Sequence[Arm],
+    protocol: Protocol,
+    settings: Settings,
+    cache: Path,
+    progress: Progress,
+    cluster: str | None = None,
 ) -> dict[Arm, list[Replay]]:
     """For each arm, a replay of each of the protocol's listeners."""
     listeners, shared = protocol.listeners(study.dataset), _fingerprint(study)
@@ -50,23 +73,17 @@ def run(
         key = hashlib.sha256(shared + repr((listener, arm, protocol, settings)).encode())
         return cache / f"{key.hexdigest()[:32]}.npz"
 
-    missing = {
-        listener: files
+    tasks = [
+        (listener, lacking)
         for listener in sorted(listeners, key=lambda listener: -study.dataset.answered[listener])
-        if (files := {arm: file for arm in arms if not (file := file_of(listener, arm)).exists()})
-    }
-    if missing:
-        progress.start("Replaying listeners", len(missing))
-        study, coordinates = replace(study, extractors={}), coordinates_of(study)
-        workers = ProcessPoolExecutor(min(cpu_count(), len(missing)), timeout=20, env=ONE_THREAD)
-        try:
-            jobs = [
-                workers.submit(_work, Priors(study, coordinates, listener), files, protocol, settings)
-                for listener, files in missing.items()
-            ]
-            for job in as_completed(jobs):
-                job.result()
-                progress.advance()
-        finally:
-            workers.shutdown(kill_workers=True)
+        if (lacking := [arm for arm in arms if not file_of(listener, arm).exists()])
+    ]
+    if tasks:
+        given = replace(study, extractors={}), coordinates_of(study), protocol, settings
+        for (listener, lacking), replays in progress.over(
+            _results(given, tasks, cluster), "Replaying listeners", len(tasks)
+        ):
+            for arm, result in zip(lacking, replays, strict=True):
+                with replacing(file_of(listener, arm)) as file:
+                    np.savez(file, **vars(result))
     return {arm: [Replay(**np.load(file_of(listener, arm))) for listener in listeners] for arm in arms}

@@ -10,6 +10,7 @@ from tarab.active.content import squash
 from tarab.active.correction import Design
 from tarab.active.crowd import Crowd, weigh
 from tarab.active.fitting import fit_basis, fit_content, fit_heads
+from tarab.active.hearing import Hearing
 from tarab.active.members import Members
 from tarab.active.paper import Paper, Windows
 from tarab.active.pool import Pool, View
@@ -21,7 +22,7 @@ ALL = np.arange(300)
 
 
 def adaptive(world):
-    return Adaptive(world.pool, Design.of(world.pool, Crowd(*np.zeros((3, 0), int)), Settings()))
+    return Adaptive(Hearing(world.pool, Design.of(world.pool, Crowd(*np.zeros((3, 0), int)), Settings())))
 
 
 def paper(world):
@@ -40,6 +41,7 @@ def test_a_track_is_judged_by_the_members_whose_view_it_has(world, make, members
     voting = ~np.isnan(committee.vote_proba(np.array([0, 250]))[:, :, 0])
     assert list(voting.sum(axis=1)) == [2 * members, members]
     chances = committee.predict_proba(ALL)
+    assert chances == pytest.approx(committee.consensus(committee.vote_proba(ALL)), abs=1e-5)
     assert chances.sum(axis=1) == pytest.approx(1, abs=1e-5)
     assert (chances.argmax(axis=1) == classes_of(world.points)).mean() > 0.8
 

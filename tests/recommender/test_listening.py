@@ -7,6 +7,7 @@ from tarab.active.strategies import CONSENSUS, STRATEGIES
 from tarab.errors import NothingToPlay, TarabError
 from tarab.recommender.library import Library
 from tarab.recommender.store import answers
+from tarab.recommender.studies.participation import assign
 
 
 def chances(loop):
@@ -122,10 +123,10 @@ def test_recommendations_fall_due_every_ten_ratings(practice):
 
 def test_a_study_assigns_a_strategy_for_good(practice):
     for name in map(str, range(40)):
-        practice.listener(name).join(study=True)
+        assign(practice.listener(name), CONSENSUS)
     assigned = [practice.listener(name).record().listener.strategy for name in map(str, range(40))]
     assert len(set(assigned)) > 1 and set(assigned) <= set(CONSENSUS)
-    (loop := practice.listener("0")).join(study=True)
+    assign(loop := practice.listener("0"), CONSENSUS)
     assert loop.ask()[0].strategy == assigned[0]
     with pytest.raises(TarabError, match="for good"):
         loop.ask(strategy="info")

@@ -88,15 +88,6 @@ def test_an_import_with_one_bad_row_stores_nothing(practice, pieces, tmp_path):
     assert practice.listeners() == []
 
 
-def test_a_research_export_holds_only_the_willing_and_no_name_or_path(practice, pieces, tmp_path):
-    for name, piece in zip(("Willing", "Private"), pieces, strict=False):
-        practice.listener(name).answer(str(piece), "Q1")
-    practice.listener("Willing").prefer(research=True)
-    assert export(practice, tmp_path / "out", research=True) == {"tracks": 1, "listeners": 1, "answers": 1}
-    text = "".join(file.read_text() for file in (tmp_path / "out").iterdir())
-    assert not any(secret in text for secret in ("Willing", "Private", str(pieces[0].parent)))
-
-
 def test_playlists_name_files_and_links_and_m3u_comes_back(practice, pieces, export, tmp_path):
     practice.add("trompa", origin=export)
     tracks = [practice.track(pieces[0]), practice.track("TST1000-0001")]

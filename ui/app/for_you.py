@@ -3,8 +3,8 @@
 import streamlit as st
 
 from tarab.recommender.emotions import EMOTIONS
-from tarab.recommender.listening import ROUND
 from tarab.recommender.playlists import WRITERS
+from tarab.recommender.record import ROUND
 from tarab.recommender.store.offers import Offer
 from tarab.recommender.track import Prediction
 from tarab.ui.app import spotify, text

@@ -7,7 +7,7 @@ import streamlit as st
 
 from tarab.errors import NothingToPlay
 from tarab.recommender.emotions import EMOTIONS, quadrant_of
-from tarab.recommender.listening import ROUND
+from tarab.recommender.record import ROUND
 from tarab.recommender.track import Track
 from tarab.ui.app.player import play
 from tarab.ui.app.visit import PROBLEM, QUESTION, Visit, attempt

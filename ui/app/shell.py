@@ -6,9 +6,8 @@ from contextlib import contextmanager
 import streamlit as st
 
 from tarab.errors import TarabError
-from tarab.recommender.exporting import RESEARCH_CONSENT
-from tarab.recommender.listening import ROUND
-from tarab.recommender.store.listeners import MAX_NAME
+from tarab.recommender.record import ROUND
+from tarab.recommender.store.listeners import MAX_NAME, RESEARCH
 from tarab.ui.app import compare, for_you, library, listen, network, text, work
 from tarab.ui.app.host import Host
 from tarab.ui.app.visit import EVERYTHING, OWN, PROBLEM, QUESTION, Visit, attempt, collections
@@ -17,7 +16,7 @@ _NAME = "listener"
 _CHOICES = {
     "embeds": "Allow players from Spotify and Muziekweb",
     "blind": "Hide titles while I rate",
-    RESEARCH_CONSENT: "My answers may be used in research, without my name",
+    RESEARCH: "My answers may be used in research, without my name",
 }
 
 
@@ -30,7 +29,7 @@ def _explained() -> Iterator[None]:
 
 
 def _join(host: Host, name: str) -> None:
-    st.session_state[_NAME] = host.library.listener(name).join(study=host.study)
+    st.session_state[_NAME] = host.library.listener(name).join()
 
 
 def _leave() -> None:

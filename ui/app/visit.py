@@ -8,8 +8,9 @@ import streamlit as st
 
 from tarab.errors import TarabError
 from tarab.recommender import players
-from tarab.recommender.listening import Listening, Record
-from tarab.recommender.ranking import Scope
+from tarab.recommender.catalogue import Scope
+from tarab.recommender.listening import Listening
+from tarab.recommender.record import Record
 from tarab.recommender.track import PRACTICE
 from tarab.ui.app.host import Host
 
@@ -50,7 +51,9 @@ class Visit:
     def of(cls, host: Host, name: str, sources: Collection[str] | None, online: bool) -> "Visit":
         record = host.library.listener(name).record()
         allowed = online and record.preferences.get("embeds") is not False
-        scope = Scope(sources=sources, players=players.installed() if allowed else ())
+        scope = Scope(
+            sources=frozenset(sources) if sources else None, players=players.installed() if allowed else ()
+        )
         return cls(host, host.library.listener(name, committee=host.committee, scope=scope), record, online)
 
     def prefer(self, name: str, value: object) -> None:

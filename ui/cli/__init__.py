@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from tarab.errors import TarabError
-from tarab.ui.cli import listening, music, studies
+from tarab.ui.cli import listening, music, studies, upkeep
 from tarab.ui.cli.options import committee
 
 
@@ -49,5 +49,5 @@ def app(folder: Path | None, port: int | None, no_browser: bool, committee: str,
     serve(Host(Library(), folder, committee, study), port=port, browser=not no_browser)
 
 
-for _command in (*music.COMMANDS, *listening.COMMANDS, *studies.COMMANDS):
+for _command in (*music.COMMANDS, *listening.COMMANDS, *studies.COMMANDS, *upkeep.COMMANDS):
     main.add_command(_command)

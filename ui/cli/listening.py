@@ -1,12 +1,19 @@
-"""Commands about listeners: ask, answer, recommend, import and export."""
+"""Commands about listeners: ask, answer, like, recommend, discover, import and export."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from tarab.errors import TarabError
 from tarab.files import write_file
 from tarab.recommender.emotions import QUADRANTS
 from tarab.ui.cli import options, output
+
+if TYPE_CHECKING:
+    from tarab.recommender.listening import Listening
+    from tarab.recommender.track import Recommendation
 
 
 @click.command()
@@ -49,75 +56,103 @@ def answer(listener: str, track: str, quadrant: str, emotion: str | None, as_jso
     from tarab.recommender.library import Library
 
     given = Library().listener(listener).answer(track, quadrant, emotion=emotion)
-    if as_json:
-        output.print_json({name: getattr(given, name) for name in ("track", "quadrant", "emotion", "kind")})
-    else:
-        click.echo(f"Recorded {given.quadrant} for {given.track} ({given.kind}).")
+    row = {name: getattr(given, name) for name in ("track", "quadrant", "emotion", "kind")}
+    output.print_result(row, f"Recorded {given.quadrant} for {given.track} ({given.kind}).", as_json)
 
 
 @click.command()
 @options.listener
-@click.option("--region")
-@click.option("--quadrant", help="Q1, Q2, Q3 or Q4.")
-@click.option("-n", type=int, help="How many in all. By default one a quadrant.")
-@click.option("--out", type=options.PATH, help="Also write a playlist: .m3u8, .xspf or .csv.")
-@options.committee
-@options.as_json
-def recommend(
-    listener: str,
-    region: str | None,
-    quadrant: str | None,
-    n: int | None,
-    out: Path | None,
-    committee: str,
-    as_json: bool,
-) -> None:
-    """Recommend tracks that the listener has not met."""
+@click.argument("track")
+@click.option("--dislike", "value", flag_value=-1, type=int, help="The opposite.")
+@click.option("--neither", "value", flag_value=0, type=int, help="Take either back.")
+def like(listener: str, track: str, value: int | None) -> None:
+    """Record that a listener likes a track."""
+    from tarab.recommender.library import Library
+
+    Library().listener(listener).like(track, 1 if value is None else value)
+
+
+def _playlist(command: options.Command) -> options.Command:
+    out = click.option("--out", type=options.PATH, help="Also write a playlist: .m3u8, .xspf or .csv.")
+    for option in (options.as_json, options.committee, out, click.option("--region"), options.listener):
+        command = option(command)
+    return command
+
+
+def _offer(given: dict[str, Any], choose: Callable[["Listening"], Sequence["Recommendation"]]) -> None:
     from tarab.recommender.playlists import writer_for
 
-    writer = writer_for(out.suffix) if out else None
-    picks = (
-        output.library()
-        .listener(listener, committee=committee)
-        .recommend(n, region=region, quadrant=quadrant)
-    )
-    output.print_tracks([pick.row() for pick in picks], as_json, "recommended_for", "quadrant")
-    if out and writer:
-        write_file(out, writer([pick.track for pick in picks]))
+    writer = writer_for(given["out"].suffix) if given["out"] else None
+    picks = choose(output.library().listener(given["listener"], committee=given["committee"]))
+    output.print_tracks([pick.row() for pick in picks], given["as_json"], "recommended_for", "quadrant")
+    if writer:
+        write_file(given["out"], writer([pick.track for pick in picks]))
+
+
+@click.command()
+@_playlist
+@click.option("--quadrant", help="Q1, Q2, Q3 or Q4.")
+@click.option("-n", type=int, help="How many in all. By default one a quadrant.")
+def recommend(n: int | None, region: str | None, quadrant: str | None, **given: Any) -> None:
+    """Recommend tracks that the listener has not met."""
+    _offer(given, lambda loop: loop.recommend(n, region=region, quadrant=quadrant))
+
+
+def _mood(_context: object, _option: object, text: str | None) -> str | tuple[float, ...] | None:
+    try:
+        return tuple(map(float, text.split(","))) if text and "," in text else text
+    except ValueError as error:
+        raise TarabError(f"{text!r} is not a mood; give a quadrant, or a point such as -0.5,0.8.") from error
+
+
+@click.command(epilog="MOOD is a quadrant, or AROUSAL,VALENCE with each from -1 to 1.")
+@_playlist
+@click.option("--near", metavar="MOOD", callback=_mood, help="Music of this mood.")
+@click.option("--to", metavar="MOOD", callback=_mood, help="A journey from --near to this one.")
+@click.option("--like", metavar="TRACK", help="More like this track.")
+@click.option("-n", default=10, show_default=True, help="How many.")
+def discover(n: int, region: str | None, near: Any, to: Any, like: str | None, **given: Any) -> None:
+    """Make a playlist by mood, or like a track."""
+    _offer(given, lambda loop: loop.discover(n, region=region, near=near, to=to, like=like))
 
 
 @click.command("import")
-@click.argument("file", type=options.PATH)
+@click.argument("path", type=options.PATH)
 @options.as_json
-def import_(file: Path, as_json: bool) -> None:
-    """Read answers from a CSV or XLSX file.
+def import_(path: Path, as_json: bool) -> None:
+    """Read answers from a CSV or XLSX file, or all from an export's folder.
 
-    It needs the columns listener, track and quadrant, and may have emotion, kind, player and time.
+    A file needs the columns listener, track and quadrant, and may have any other of an export's answers.csv.
     """
     from tarab.recommender.importing import import_answers
     from tarab.recommender.library import Library
 
-    done = import_answers(Library(), file)
-    if as_json:
-        output.print_json(vars(done))
-    else:
-        click.echo(f"Imported {done.added:,} answers; {done.unchanged:,} were there already.")
+    done = import_answers(Library(), path)
+    output.print_result(
+        vars(done), f"Imported {done.added:,} rows; {done.unchanged:,} were there already.", as_json
+    )
 
 
 @click.command()
 @click.argument("folder", type=options.PATH)
-@click.option("--research", is_flag=True, help="Only what may be published.")
+@click.option("--research", is_flag=True, help="Only what may be published, with a datasheet.")
 @options.as_json
 def export(folder: Path, research: bool, as_json: bool) -> None:
-    """Write the library's tables as CSV files."""
-    from tarab.recommender import exporting
+    """Write the library's tables into a new folder."""
     from tarab.recommender.library import Library
 
-    counts = exporting.export(Library(), folder, research=research)
-    if as_json:
-        output.print_json(counts)
+    if research:
+        from tarab.research.publishing import export_research
+
+        counts = export_research(Library(), folder)
+        written = {name: count for name, count in counts.items() if name != "left_out"}
+        more = f" Listeners left out for want of consent: {counts['left_out']:,}."
     else:
-        click.echo(f"Wrote {', '.join(f'{count:,} {name}' for name, count in counts.items())} to {folder}.")
+        from tarab.recommender import exporting
+
+        counts = written = exporting.export(Library(), folder)
+        more = ""
+    output.print_result(counts, f"Wrote {output.counted(written)} to {folder}.{more}", as_json)
 
 
-COMMANDS = ask, answer, recommend, import_, export
+COMMANDS = ask, answer, like, recommend, discover, import_, export

@@ -1,6 +1,7 @@
-"""Commands about music: add, tracks, predict and features."""
+"""Commands about music: add, remove, tracks, predict and features."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -15,10 +16,9 @@ _HEARD = "quadrant", "arousal", "valence"
 @options.audio
 @click.option("--region", help="Label the music with this region, or search an archive for it.")
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="The most tracks to download.")
+@options.cluster
 @options.as_json
-def add(
-    target: str, origin: Path | None, audio: Path | None, region: str | None, limit: int | None, as_json: bool
-) -> None:
+def add(target: str, as_json: bool, **given: Any) -> None:
     """Add music to the library.
 
     TARGET is a folder, a file, an M3U playlist, an Internet Archive or Wikimedia Commons address, or one
@@ -27,13 +27,8 @@ def add(
     from tarab.recommender.library import Library
 
     with output.progress() as progress:
-        outcome = Library().add(
-            target, origin=origin, audio=audio, region=region, limit=limit, progress=progress
-        )
-    if as_json:
-        output.print_json(outcome.row())
-    else:
-        click.echo(outcome)
+        outcome = Library().add(target, progress=progress, **given)
+    output.print_result(outcome.row(), str(outcome), as_json)
     if outcome.failed and not outcome.added + outcome.unchanged:
         raise SystemExit(1)
 
@@ -86,4 +81,14 @@ def features(files: tuple[Path, ...], out: Path, view: str, as_published: bool, 
     raise SystemExit(int(bool(progress.failures)))
 
 
-COMMANDS = add, tracks, predict, features
+@click.command()
+@click.argument("tracks", nargs=-1, required=True)
+@click.option("--undo", is_flag=True, help="Bring them back.")
+def remove(tracks: tuple[str, ...], undo: bool) -> None:
+    """Stop listing and offering tracks. Their files and answers stay."""
+    from tarab.recommender.library import Library
+
+    Library().remove(tracks, undo=undo)
+
+
+COMMANDS = add, remove, tracks, predict, features

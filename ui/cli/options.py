@@ -20,6 +20,7 @@ audio = click.option("--audio", type=PATH, metavar="DIR", help="The folder of th
 scale = click.option(
     "--scale", type=(float, float), metavar="MIN MAX", help="The range of a sheet's ratings."
 )
+cluster = click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler whose workers do the work.")
 seed = click.option("--seed", type=click.IntRange(0, 2**31), default=0, metavar="N")
 views = click.option(
     "--view",

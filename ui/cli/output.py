@@ -10,7 +10,7 @@ import click
 
 from tarab.errors import Failure
 from tarab.recommender.progress import Progress
-from tarab.text import one_line
+from tarab.text import one_line, path_text
 
 if TYPE_CHECKING:
     from tarab.recommender.library import Library
@@ -31,6 +31,10 @@ class _Logged(_Shown):
     """For a pipe or a log file, where a line can't be rewritten."""
 
     _last = 0.0
+
+    def announce(self, stage: str) -> None:
+        super().announce(stage)
+        click.echo(f"{stage}.", err=True)
 
     def changed(self) -> None:
         self._last = self._last or time.monotonic()
@@ -66,6 +70,17 @@ def library() -> "Library":
 
 def print_json(value: object) -> None:
     click.echo(json.dumps(value, allow_nan=False))
+
+
+def print_result(value: object, text: str, as_json: bool) -> None:
+    if as_json:
+        print_json(value)
+    else:
+        click.echo(path_text(text))
+
+
+def counted(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items())
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Mapping[str, Any]], decimals: int = 2) -> None:

@@ -122,6 +122,7 @@ def compare(views: tuple[str, ...], test_on: str | None, **given: Any) -> None:
     "--without", multiple=True, metavar="REGION", help="Neither ask nor score these, such as choir."
 )
 @click.option("--preset", type=click.Choice(["paper"]), help="The paper's nine settings of q, e and balance.")
+@options.cluster
 def simulate(committees: tuple[str, ...], names: tuple[str, ...], crowd: bool | None, **given: Any) -> None:
     """Replay recorded listeners, and measure what their answers add."""
     from tarab.active.strategies import DEFAULT
@@ -140,6 +141,7 @@ def simulate(committees: tuple[str, ...], names: tuple[str, ...], crowd: bool | 
             schedules=simulation.PAPER_SCHEDULES if given["preset"] else [schedule],
             views=given["views"],
             protocol=simulation.Protocol(**fixed),
+            cluster=given["cluster"],
             progress=progress,
         )
     _finish(report, given, ("committee", "strategy", "crowd", "q", "answers", "f1", "log_loss", "top_pick"))

@@ -1,0 +1,115 @@
+"""Whether this installation and its library are sound."""
+
+import platform
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from importlib.metadata import PackageNotFoundError, version
+
+import sqlalchemy as sa
+
+from tarab.errors import TarabError
+from tarab.recommender.checkpoints import Checkpoints
+from tarab.recommender.config import Config
+from tarab.recommender.library import open_database
+from tarab.recommender.store import analyses, schema
+
+_PACKAGES = ("tarab", "torch", "opensmile", "av", "modAL-python", "scikit-learn", "streamlit", "sqlalchemy")
+_EXTRAS = {
+    "cluster": "distributed",
+    "postgresql": "psycopg",
+    "umap": "umap-learn",
+    "huggingface": "transformers",
+}
+_LOW_SPACE = 200_000_000
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    ok: bool
+    detail: str
+
+
+def _device(config: Config) -> str:
+    from loky import cpu_count
+
+    from tarab.features.device import best_device, best_dtype
+
+    return f"{best_device()}, {str(best_dtype(best_device())).removeprefix('torch.')}, {cpu_count()} cores"
+
+
+def _versions(config: Config) -> str:
+    return ", ".join(
+        [f"Python {platform.python_version()}", *(f"{name} {version(name)}" for name in _PACKAGES)]
+    )
+
+
+def _extras(config: Config) -> str:
+    def state(package: str) -> str:
+        try:
+            return version(package)
+        except PackageNotFoundError:
+            return "not installed"
+
+    return ", ".join(f"{extra}: {state(package)}" for extra, package in _EXTRAS.items())
+
+
+def _checkpoints(config: Config) -> str:
+    views = Checkpoints.load(config.checkpoints).members.versions
+    return f"{config.checkpoints}: {', '.join(f'{view} {number}' for view, number in views.items())}"
+
+
+def _library(config: Config) -> str:
+    with closing(open_database(config)) as database:
+        database.check()
+        with database.read() as connection:
+            tables = schema.tracks, schema.listeners, schema.answers
+            counts = [
+                f"{connection.scalar(sa.select(sa.func.count()).select_from(t)):,} {t.name}" for t in tables
+            ]
+    return f"{database.name}: format {schema.REVISION}, {', '.join(counts)}"
+
+
+def _features(config: Config) -> str:
+    extractors = Checkpoints.load(config.checkpoints).extractors
+    with closing(open_database(config)) as database, database.read() as connection:
+        whole = sum(analyses.verify(connection, extractor) for extractor in extractors)
+        return (
+            f"{whole:,} whole; {len(analyses.outdated(connection, extractors)):,} files wait to be analysed"
+        )
+
+
+def _music(config: Config) -> str:
+    with closing(open_database(config)) as database, database.read() as connection:
+        files = list(analyses.load_files(connection).values())
+    if gone := [file.path for file in files if file.content and not file.path.exists()]:
+        problem = f"{len(gone):,} of {len(files):,} files are missing, such as {gone[0]}"
+        raise TarabError(f"{problem}; connect their drive, or add the folder that they moved to.")
+    return (
+        f"{len(files):,} files, of which {sum(bool(file.failure) for file in files):,} could not be analysed"
+    )
+
+
+def _space(config: Config) -> str:
+    free = shutil.disk_usage(
+        next(folder for folder in (config.home, *config.home.parents) if folder.exists())
+    ).free
+    if free < _LOW_SPACE:
+        raise TarabError(f"The disk of {config.home} has only {free / 1e6:.0f} MB left; free some space.")
+    return f"{free / 1e9:.1f} GB free"
+
+
+_CHECKS: tuple[Callable[[Config], str], ...] = (
+    *(_device, _versions, _extras, _checkpoints),
+    *(_library, _features, _music, _space),
+)
+
+
+def examine(config: Config) -> Iterator[Finding]:
+    for check in _CHECKS:
+        try:
+            yield Finding(check.__name__[1:], True, check(config))
+        except TarabError as error:
+            yield Finding(check.__name__[1:], False, str(error))

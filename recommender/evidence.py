@@ -1,0 +1,62 @@
+"""Why a track is recommended: only things that the model or the ranking really used, or that are published."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from tarab.recommender.emotions import QUADRANTS
+from tarab.recommender.models import Model
+from tarab.recommender.record import Record
+from tarab.recommender.track import Reason, Recommendation
+
+_ALIKE = 0.5  # the cosine from which two tracks are said to sound alike
+_MOVED = 0.05
+
+
+def _nearest(model: Model, track: int, others: Sequence[str]) -> str | None:
+    """The title of the other track that sounds most like it, if any does."""
+    catalogue, directions = model.catalogue, model.catalogue.pool.directions
+    among = catalogue.numbers([other for other in others if other != catalogue.tracks[track].id])
+    cosines = directions[among] @ directions[track]
+    return catalogue.tracks[among[cosines.argmax()]].title if cosines.max(initial=0) >= _ALIKE else None
+
+
+def _reasons(
+    model: Model, record: Record, track: int, quadrant: str, moved: tuple[float, float]
+) -> Iterator[Reason]:
+    counts, known = model.counts[track], model.catalogue.tracks[track].descriptors or {}
+    if counts.any():
+        yield {
+            "kind": "crowd",
+            "agreed": int(counts[QUADRANTS.index(quadrant)]),
+            "listeners": int(counts.sum()),
+        }
+    else:
+        yield {"kind": "unrated"}
+    if moved[1] - moved[0] >= _MOVED:
+        yield {"kind": "learnt", "before": moved[0], "after": moved[1]}
+    if title := _nearest(
+        model, track, [t for t, answer in record.latest.items() if answer.quadrant == quadrant]
+    ):
+        yield {"kind": "answered", "title": title}
+    if title := _nearest(model, track, [t for t, value in record.likes.items() if value > 0]):
+        yield {"kind": "liked", "title": title}
+    if music := {name: known[name] for name in ("tempo", "mode", "danceability") if name in known}:
+        yield {"kind": "music", **music}
+
+
+def explain(
+    model: Model, untaught: Model, record: Record, picks: Sequence[tuple[str, str]]
+) -> list[Recommendation]:
+    """`picks` are track ids, each with the quadrant that it stands for."""
+    picks = [pick for pick in picks if pick[0] in model.catalogue.index]
+    tracks = model.catalogue.numbers([track for track, _ in picks])
+    before = untaught.predict(untaught.catalogue.numbers([track for track, _ in picks]))
+    found = []
+    for track, (_, quadrant), prior, chances in zip(
+        tracks, picks, before, model.predict(tracks), strict=True
+    ):
+        moved = np.array([prior, chances])[:, QUADRANTS.index(quadrant)].tolist()
+        why = list(_reasons(model, record, track, quadrant, (moved[0], moved[1])))
+        found.append(Recommendation(model.catalogue.tracks[track], chances, quadrant, why))
+    return found

@@ -1,0 +1,71 @@
+"""An audio view of the catalogue, from stored opinions where they exist and from features where not."""
+
+import hashlib
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from tarab.active.content import ContentModel
+from tarab.active.pool import COORDINATES, View
+from tarab.errors import TarabError
+from tarab.features.extractors import Extractor
+from tarab.recommender.store import analyses, opinions
+from tarab.recommender.store.database import Database
+
+_CHUNK = 4000
+
+
+def _key(extractor: Extractor, model: ContentModel) -> str:
+    parts = (*vars(model.basis).values(), *vars(model.heads).values())
+    digest = hashlib.sha256(f"{extractor.version} {COORDINATES}".encode())
+    for part in parts:
+        digest.update(part.tobytes())
+    return digest.hexdigest()[:12]
+
+
+def _compute(
+    database: Database, extractor: Extractor, model: ContentModel, contents: list[str]
+) -> dict[str, bytes]:
+    """Features that are damaged are dropped, so that their files are analysed again."""
+    with database.read() as connection:
+        stored = analyses.summaries(connection, extractor, contents)
+    size = len(model.basis.centre)
+    whole = {c: values for c, values in stored.items() if len(values) == size and np.isfinite(values).all()}
+    if damaged := stored.keys() - whole.keys():
+        logging.getLogger(__name__).warning(
+            "The stored features of %d tracks are damaged; they are analysed again at the next start.",
+            len(damaged),
+        )
+        with database.write() as connection:
+            analyses.drop(connection, extractor, damaged)
+    if not whole:
+        return {}
+    view = View.of(np.arange(len(whole)), np.stack(list(whole.values())), model)
+    numbers = np.hstack([view.priors.transpose(1, 0, 2).reshape(len(whole), -1), view.coordinates]).astype(
+        "<f4"
+    )
+    return dict(zip(whole, map(np.ndarray.tobytes, numbers), strict=True))
+
+
+def view_of(
+    database: Database, contents: Sequence[str | None], extractor: Extractor, model: ContentModel
+) -> View | None:
+    """`contents` has an entry for each track. None if no track has the view."""
+    key, folds = _key(extractor, model), len(model.heads.bias)
+    width = 4 * folds + min(COORDINATES, model.basis.components.shape[1])
+    with database.read() as connection:
+        known = {c: data for c, data in opinions.load(connection, key).items() if len(data) == 4 * width}
+    missing = sorted({content for content in contents if content} - known.keys())
+    for start in range(0, len(missing), _CHUNK):
+        if new := _compute(database, extractor, model, missing[start : start + _CHUNK]):
+            known |= new
+            with suppress(TarabError), database.write() as connection:  # listening goes on with a full disk
+                opinions.save(connection, key, new)
+    found = {track: known[content] for track, content in enumerate(contents) if content and content in known}
+    if not found:
+        return None
+    numbers = np.frombuffer(b"".join(found.values()), "<f4").reshape(len(found), width)
+    priors = numbers[:, : 4 * folds].reshape(-1, folds, 4).transpose(1, 0, 2).copy()
+    return View(np.array(list(found)), priors, numbers[:, 4 * folds :].copy(), float(model.weight))

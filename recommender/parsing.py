@@ -1,0 +1,135 @@
+"""The rows of an export, or of a researcher's own sheet of answers, as what the library stores."""
+
+import json
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from tarab.active import strategies
+from tarab.errors import TarabError
+from tarab.recommender import details
+from tarab.recommender.emotions import WORDS, parse_emotion, parse_quadrant
+from tarab.recommender.store import notes, offers
+from tarab.recommender.store.answers import KINDS, Answer
+from tarab.recommender.store.notes import Note
+from tarab.recommender.store.offers import Offer, Skip
+from tarab.recommender.tables import Row
+from tarab.recommender.track import Track
+from tarab.text import one_line
+
+Event = Answer | Note | Offer | Skip
+"""Of listener 0. Its time is 0, and an answer's kind empty, where the row gives none."""
+
+_NOTED: dict[str, dict[str, Any]] = {
+    notes.CONSENT: {"version": int},
+    notes.MOOD: {"mood": str | None, "word": str},
+    notes.LIKE: {"value": int},
+    notes.PLAYLIST: {"name": str, "tracks": list},
+    notes.SEEN: {},
+    notes.STEP: {"study": str, "step": str},
+}
+
+
+def _time(row: Row) -> float:
+    try:
+        moment = datetime.fromisoformat(row["time"] or "1970-01-01")
+        moment = moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+    except (ValueError, OverflowError) as error:
+        raise TarabError(f"{row['time']!r} is not an ISO 8601 time; write it as 2027-01-31 18:30.") from error
+    if not 1970 <= moment.year < 3000:
+        raise TarabError(f"{row['time']!r} is not between 1970 and 2999; correct it.")
+    return moment.timestamp()
+
+
+def _object(row: Row, column: str, values: Any = object) -> dict[str, Any]:
+    try:
+        found = json.loads(row[column] or "{}")
+    except (ValueError, RecursionError):
+        found = None
+    if not isinstance(found, dict) or not all(isinstance(value, values) for value in found.values()):
+        raise TarabError(f"the column {column} is not as Tarab wrote it; export it again.")
+    return found
+
+
+def _optional(row: Row, column: str, limit: int = 300) -> str | None:
+    return one_line(row[column], limit) or None
+
+
+def _fields(row: Row, fields: Mapping[str, details.Parser]) -> dict[str, Any]:
+    return details.check({name: row[name] for name in fields}, fields)
+
+
+def track(row: Row) -> Track:
+    texts: dict[str, Any] = {
+        name: _optional(row, name)
+        for name in ("artist", "region", "selection", "licence", "credit", "link", "content")
+    }
+    return Track(
+        one_line(row.required("id")),
+        one_line(row.required("title")),
+        one_line(row.required("source")),
+        year=details.number(0, 9999, whole=True)(row["year"]) if row["year"] else None,
+        ids=_object(row, "ids", str),
+        descriptors=_object(row, "descriptors", int | float) or None,
+        removed=details.flag(row["removed"] or 0),
+        **texts,
+    )
+
+
+def listener(row: Row) -> dict[str, Any]:
+    given = {
+        name: cell
+        for name, cell in row.cells.items()
+        if name in details.PROFILE or name.startswith(details.SCORE)
+    }
+    return {
+        "strategy": strategies.check(row["strategy"].lower()) if row["strategy"] else None,
+        "preferences": _object(row, "preferences", str | bool),
+        "profile": details.check(given, details.PROFILE),
+        "code": _optional(row, "code"),
+    }
+
+
+def _answer(row: Row, track: str) -> Answer:
+    if row["kind"].lower() not in ("", *KINDS):
+        raise TarabError(f"{row['kind']!r} is not a kind of answer; use {', '.join(KINDS)}.")
+    quadrant, emotion = (
+        parse_quadrant(row.required("quadrant")),
+        row["emotion"] and parse_emotion(row["emotion"]),
+    )
+    more = _optional(row, "player", 40), _fields(row, details.FIELDS)
+    return Answer(0, track, quadrant, row["kind"].lower(), _time(row), emotion or None, *more)
+
+
+def _ratings(row: Row, track: str) -> Note:
+    return Note(0, notes.RATINGS, _time(row), _fields(row, details.RATINGS), track)
+
+
+def _note(row: Row, track: str) -> Note:
+    kind, values = row["kind"].lower(), _object(row, "details")
+    if kind not in _NOTED or not all(
+        isinstance(values.get(n, ...), wanted) for n, wanted in _NOTED[kind].items()
+    ):
+        raise TarabError("it is not a note as Tarab wrote it; export it again.")
+    return Note(0, kind, _time(row), values, track or None)
+
+
+def _offer(row: Row, track: str) -> Offer:
+    occasion = _optional(row, "occasion") or offers.ROUND
+    return Offer(
+        track, parse_quadrant(row.required("quadrant")), _optional(row, "region"), _time(row), occasion
+    )
+
+
+def _skip(row: Row, track: str) -> Skip:
+    return Skip(track, _time(row), details.flag(row["unplayable"] or 0))
+
+
+EVENTS: dict[str, tuple[tuple[str, ...], Callable[[Row, str], Event]]] = {
+    "answers": (("listener", "track", "quadrant"), _answer),
+    "ratings": (("listener", "track", *WORDS), _ratings),
+    "notes": (("listener", "kind"), _note),
+    "recommendations": (("listener", "track", "quadrant"), _offer),
+    "skips": (("listener", "track"), _skip),
+}
+"""For each table: the columns that it needs, and how a row is read, given the id of its track."""

@@ -1,0 +1,71 @@
+"""A questionnaire whose items and scoring the researcher supplies as a table."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tarab.errors import TarabError
+from tarab.recommender import details
+from tarab.recommender.tables import Row, column_name, read_table
+from tarab.text import one_line
+
+MAX_ITEMS = 200
+_POINTS = details.number(2, 11, whole=True)
+
+
+@dataclass(frozen=True)
+class Item:
+    name: str
+    texts: Mapping[str, str]
+    """By language; the empty one stands in for any other."""
+    options: Mapping[str, Sequence[str]]
+    points: int
+    scales: Sequence[str]
+    reversed: bool
+
+    def text(self, language: str) -> str:
+        return self.texts.get(language) or self.texts[""]
+
+    def labels(self, language: str) -> Sequence[str]:
+        """Of the answers 1 to `points`."""
+        return self.options.get(language) or self.options.get("") or [str(n + 1) for n in range(self.points)]
+
+
+def _by_language(row: Row, column: str) -> dict[str, str]:
+    parts = ((name.partition("_"), cell) for name, cell in row.cells.items())
+    return {language: one_line(cell, 1000) for (stem, _, language), cell in parts if stem == column and cell}
+
+
+def _item(row: Row) -> Item:
+    row.required("text")
+    options = {language: details.listing(cell) for language, cell in _by_language(row, "options").items()}
+    points = _POINTS(row["points"] or len(options.get("", ())) or 7)
+    if any(len(labels) != points for labels in options.values()):
+        raise TarabError(f"its options are not {points} in every language; part them with bars.")
+    scales = [column_name(scale) for scale in details.listing(row.required("scales"))]
+    backwards = details.flag(row["reversed"] or 0)
+    return Item(
+        details.text(row.required("item")), _by_language(row, "text"), options, points, scales, backwards
+    )
+
+
+def read_questionnaire(file: Path) -> list[Item]:
+    rows, items = read_table(file, ("item", "text", "scales")), {}
+    if not 0 < len(rows) <= MAX_ITEMS:
+        raise TarabError(f"{file.name} has {len(rows):,} items; give it 1 to {MAX_ITEMS}.")
+    for row in rows:
+        with row.blamed():
+            if (item := _item(row)).name in items:
+                raise TarabError(f"the item {item.name} is there twice; rename one.")
+            items[item.name] = item
+    return list(items.values())
+
+
+def score(items: Sequence[Item], given: Mapping[str, int]) -> dict[str, int]:
+    """Each scale's sum, with reversed items counted from the other end."""
+    sums: dict[str, int] = defaultdict(int)
+    for item in items:
+        for scale in item.scales:
+            sums[scale] += item.points + 1 - given[item.name] if item.reversed else given[item.name]
+    return dict(sums)
