@@ -1,9 +1,8 @@
-"""What a study found: tables and figures, written as CSV, SVG and one self-contained HTML page."""
+"""What a study found: tables as CSV and LaTeX, figures as SVG and PDF, and one self-contained HTML page."""
 
 import base64
-import io
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
@@ -12,20 +11,25 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from tarab.files import write_file
-from tarab.recommender.tables import write_table
-from tarab.research.study import Study
+from tarab.recommender.tables import csv_bytes
+from tarab.research import figures, typesetting
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from tarab.research.study import Study
 
 PAGE = "report.html"
+MARGIN = 0.05
 _PACKAGES = ("tarab", "numpy", "scipy", "scikit-learn", "torch", "opensmile", "modAL-python", "statsmodels")
-_STYLE: Any = {
-    "text.parse_math": False,
-    "svg.hashsalt": "tarab",
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-}
+_SHOWN = 1000  # rows of a table on the page
+
+
+def marked(differences: Any) -> Any:
+    """1 for a difference over MARGIN, -1 for one as far below zero, and otherwise 0."""
+    return (differences > MARGIN).astype(int) - (differences < -MARGIN).astype(int)
+
+
+def versions(packages: Iterable[str]) -> dict[str, str]:
+    return {name: version(name) for name in packages}
 
 
 @dataclass(frozen=True)
@@ -36,22 +40,31 @@ class Section:
     title: str
     method: str
     table: pd.DataFrame
-    draw: Callable[["Figure", pd.DataFrame], None] | None = None
+    draw: figures.Draw | None = None
+    marks: pd.DataFrame | None = None
+    """For some of the table's columns: 1 sets a cell in bold, and -1 in italics."""
 
     def rows(self) -> list[dict[str, Any]]:
         """With None for what is undefined."""
-        return json.loads(self.table.to_json(orient="records"))
+        return json.loads(self.table.to_json(orient="records", double_precision=15))
+
+    def cells(self, limit: int | None = None) -> list[list[typesetting.Cell]]:
+        return typesetting.cells(self.table[:limit], self.marks)
+
+    def csv(self) -> bytes:
+        return csv_bytes(list(self.table), self.rows())
+
+    def latex(self) -> bytes:
+        return typesetting.latex(self.title, self.table, self.cells()).encode()
+
+    def drawn(self, *formats: str) -> dict[str, bytes]:
+        return figures.render(self.draw, self.table, formats) if self.draw else {}
 
     def svg(self) -> bytes | None:
-        if not self.draw:
-            return None
-        import matplotlib
-        from matplotlib.figure import Figure
+        return self.drawn("svg").get("svg")
 
-        with matplotlib.rc_context(_STYLE):
-            self.draw(figure := Figure(layout="constrained"), self.table)
-            figure.savefig(file := io.BytesIO(), format="svg", metadata={"Date": None})
-        return file.getvalue()
+    def pdf(self) -> bytes | None:
+        return self.drawn("pdf").get("pdf")
 
 
 @dataclass(frozen=True)
@@ -59,9 +72,11 @@ class Report:
     title: str
     about: Mapping[str, Any]
     sections: list[Section] = field(default_factory=list)
+    notes: Sequence[str] = ()
+    """Sentences that stand in for results that are undefined, or say how to read the others."""
 
     @classmethod
-    def on(cls, study: Study, title: str, sections: list[Section], **settings: Any) -> "Report":
+    def on(cls, study: "Study", title: str, sections: list[Section], **settings: Any) -> "Report":
         """With all that is needed to rerun it, and the tracks that it had to leave out."""
         dataset = study.dataset
         left = pd.DataFrame([failure.row() for failure in dataset.failures])
@@ -72,30 +87,32 @@ class Report:
             "tracks": len(dataset.entries),
             **settings,
         }
-        about |= {"views": dict(study.versions), "versions": {name: version(name) for name in _PACKAGES}}
+        about |= {"views": dict(study.versions), "versions": versions(_PACKAGES)}
         return cls(title, about, [section for section in sections if not section.table.empty])
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         return {section.name: section.table for section in self.sections}[name]
 
     def json(self) -> dict[str, Any]:
-        return {"about": self.about, **{section.name: section.rows() for section in self.sections}}
+        tables = {section.name: section.rows() for section in self.sections}
+        return {"about": self.about, **tables, **({"notes": list(self.notes)} if self.notes else {})}
 
-    def files(self) -> dict[str, bytes]:
-        """The figures and the page, by file name."""
+    def files(self, *, pdf: bool = False) -> dict[str, bytes]:
+        """The tables, the figures and the page, by file name. PDF doubles the time, so it is on request."""
         import jinja2
 
-        figures = {section.name: svg for section in self.sections if (svg := section.svg())}
+        files, images = {}, {}
+        for section in self.sections:
+            drawn = section.drawn("svg", *["pdf"] * pdf)
+            made = {"csv": section.csv(), "tex": section.latex(), **drawn}
+            files |= {f"{section.name}.{suffix}": data for suffix, data in made.items()}
+            if drawn:
+                images[section.name] = base64.b64encode(drawn["svg"]).decode()
         template = jinja2.Template(Path(__file__).with_name(PAGE).read_text("utf-8"), autoescape=True)
-        page = template.render(
-            report=self, figures={n: base64.b64encode(s).decode() for n, s in figures.items()}
-        )
-        return {**{f"{name}.svg": svg for name, svg in figures.items()}, PAGE: page.encode()}
+        return files | {PAGE: template.render(report=self, figures=images, shown=_SHOWN).encode()}
 
     def write(self, folder: Path | str) -> Path:
         """Write everything into a folder, and return the page."""
-        for section in self.sections:
-            write_table(Path(folder, f"{section.name}.csv"), list(section.table), section.rows())
-        for name, data in self.files().items():
+        for name, data in self.files(pdf=True).items():
             write_file(Path(folder, name), data)
         return Path(folder, PAGE)

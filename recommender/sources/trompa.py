@@ -3,10 +3,10 @@
 import json
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from tarab.errors import Failure, TarabError
 from tarab.recommender import descriptors
@@ -29,6 +29,17 @@ CHECKSUMS = {
     "summary.csv": "5feab2c0309fde86a7778ec2bde7a785584a576204cb785f4b17352265e85beb",
     "data_07_03_2022.json": "4236b6e5cf6d0802d407b9b4c095ec576536800845b2f4f3cabed8472e317765",
 }
+FIELDS = {
+    "word": "freeMood",
+    "preference": "favSong",
+    "familiarity": "knownSong",
+    "reasons_arousal": "arousalComment",
+    "reasons_valence": "valenceComment",
+    "reasons_emotion": "moodComment",
+}
+"""What an export calls the details of an answer."""
+
+T = TypeVar("T")
 
 
 def download(config: Config) -> Path:
@@ -97,25 +108,29 @@ def _date(export: Path) -> list[int]:
     return [int(part) for part in reversed(re.findall(r"[0-9]+", export.stem))]
 
 
-def _vote(note: dict[str, Any]) -> Vote:
+def vote(note: dict[str, Any]) -> Vote:
     quadrant = quadrant_of(float(note["arousalValue"]) > 0, float(note["valenceValue"]) > 0)
     emotion = note.get("moodValue") if note.get("moodValue") in WORDS else None
     return Vote(str(note["userId"]), str(note["externalID"]), quadrant, float(note["timestamp"]), emotion)
 
 
-def read_votes(folder: Path) -> list[Vote]:
-    """The annotations of the folder's latest export, oldest first."""
+def read_export(folder: Path, read: Callable[[dict[str, Any]], T]) -> T:
+    """What `read` makes of the folder's latest export. It may trust the layout."""
     if not (export := max(folder.glob("data_*.json"), key=_date, default=None)):
         raise TarabError(f"{folder} holds no data_DD_MM_YYYY.json; name the folder of a TROMPA-MER export.")
     if export.stat().st_size > MAX_BYTES:
         raise TarabError(f"{export} is over {MAX_BYTES // 10**6} MB; use a smaller export.")
     try:
-        data = json.loads(export.read_bytes())
-        return sorted(map(_vote, data["annotations"]), key=lambda vote: vote.time)
+        return read(json.loads(export.read_bytes()))
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise TarabError(
             f"{export} is not a whole TROMPA-MER export ({error!r}); download it again."
         ) from error
+
+
+def read_votes(folder: Path) -> list[Vote]:
+    """The annotations of the folder's latest export, oldest first."""
+    return read_export(folder, lambda data: sorted(map(vote, data["annotations"]), key=lambda one: one.time))
 
 
 def attach(items: list[Item], folder: Path) -> Iterator[Item | Failure]:

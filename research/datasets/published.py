@@ -3,17 +3,10 @@
 from pathlib import Path
 
 from tarab.recommender.config import Config
-from tarab.recommender.emotions import EMOTIONS
 from tarab.recommender.sources import trompa
 from tarab.recommender.sources.folder import files_by_name
-from tarab.recommender.tables import Row, read_table
+from tarab.research.annotations.published import TROMPA, read_survey
 from tarab.research.datasets.dataset import Dataset, Entry, Rating
-
-SURVEY = (
-    "Gómez-Cañón, Cano, Herrera and Gómez (2020), Joyful for you and tender for us; rated by the survey's "
-    "participants. Licence: GPL-3.0, as its repository; the excerpts are commercial previews"
-)
-_COLUMNS = {"bitterness": "bitter", "sadness": "sad", "tenderness": "tender"}
 
 
 def load_trompa(config: Config, folder: Path | None, audio: Path | None) -> Dataset:
@@ -25,24 +18,13 @@ def load_trompa(config: Config, folder: Path | None, audio: Path | None) -> Data
         if item.id
     ]
     ratings = [Rating(vote.listener, vote.track, vote.quadrant) for vote in trompa.read_votes(folder)]
-    credit = f"{trompa.CITATION}. Licence: {trompa.LICENCE}"
-    return Dataset("trompa", credit, entries, ratings, repeats_qualify=True)
-
-
-def _strongest(row: Row) -> str | None:
-    """The quadrant whose emotions a participant rated highest on average; None for a tie."""
-    with row.blamed():
-        means = {
-            quadrant: sum(row.number(_COLUMNS.get(word, word)) for word in words) / len(words)
-            for quadrant, words in EMOTIONS.items()
-        }
-    best = [quadrant for quadrant, mean in means.items() if mean == max(means.values())]
-    return best[0] if len(best) == 1 else None
+    return Dataset("trompa", TROMPA, entries, ratings, repeats_qualify=True)
 
 
 def load_survey(folder: Path, audio: Path | None) -> Dataset:
-    rows = read_table(folder / "data_ratings.all.csv", ("user", "language", "excerpt", "joy"))
-    paths = files_by_name(audio or folder)
-    entries = [Entry(name, paths.get(name.upper())) for name in sorted({row["excerpt"] for row in rows})]
-    ratings = [Rating(f"{row['language']} {row['user']}", row["excerpt"], _strongest(row)) for row in rows]
-    return Dataset("survey", SURVEY, entries, ratings)
+    survey, paths = read_survey(folder, audio), files_by_name(audio or folder)
+    entries = [Entry(name, paths.get(name.upper())) for name in sorted(survey.table.track.unique())]
+    rows = zip(survey.table.listener, survey.table.track, survey.heard.quadrant.fillna(""), strict=True)
+    return Dataset(
+        "survey", survey.credit, entries, [Rating(who, track, said or None) for who, track, said in rows]
+    )

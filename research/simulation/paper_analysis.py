@@ -4,13 +4,13 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
-import krippendorff
 import numpy as np
 import pandas as pd
 from scipy import stats
 
 from tarab.active.crowd import Crowd
 from tarab.active.quadrants import SIGNS
+from tarab.research.agreement.alpha import NOMINAL, alpha
 from tarab.research.simulation.curves import Results, estimate
 
 _LEVEL = 0.05
@@ -106,15 +106,6 @@ def personalised(scores: pd.DataFrame) -> pd.DataFrame:
     return counts.agg(personalised="sum", listeners="size").reset_index()
 
 
-def _alpha(crowd: Crowd, values: np.ndarray) -> float:
-    """Krippendorff's nominal alpha, where `values` gives each quadrant's category."""
-    counts = crowd.counts(crowd.tracks.max(initial=0) + 1) @ (values[:, None] == np.unique(values))
-    counts = counts[counts.sum(axis=1) > 1]
-    if np.count_nonzero(counts.sum(axis=0)) < 2:
-        return np.nan
-    return float(krippendorff.alpha(value_counts=counts, level_of_measurement="nominal"))
-
-
 def agreement(scores: pd.DataFrame, crowd: Crowd, listeners: list[int]) -> pd.DataFrame:
     rows = []
     for key, part in _by(improved(scores)):
@@ -128,6 +119,9 @@ def agreement(scores: pd.DataFrame, crowd: Crowd, listeners: list[int]) -> pd.Da
                     "arousal": SIGNS[:, 0],
                     "valence": SIGNS[:, 1],
                 }
-                alphas = {name: _alpha(answers, values) for name, values in axes.items()}
+                alphas = {
+                    name: alpha(answers.tracks, values[answers.classes], NOMINAL).alpha
+                    for name, values in axes.items()
+                }
                 rows.append(key | {"group": group, "listeners": len(members), **alphas})
     return pd.DataFrame(rows)

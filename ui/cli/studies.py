@@ -1,31 +1,19 @@
 """Commands over a dataset: train, compare and simulate."""
 
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from tarab.errors import TarabError
-from tarab.ui.cli import options, output
+from tarab.ui.cli import analyses, options, output
+from tarab.ui.cli.analyses import finish, out
 
 if TYPE_CHECKING:
     from tarab.research.datasets import Dataset
-    from tarab.research.report import Report
 
 _DATASET = "DATASET is trompa, emomusic, survey, library, or a CSV or XLSX file of labels."
-
-
-def _out(default: str) -> Any:
-    return click.option(
-        "--out",
-        type=options.PATH,
-        default=default,
-        show_default=True,
-        metavar="DIR",
-        help="Where results go.",
-    )
 
 
 def _load(given: dict[str, Any]) -> "Dataset":
@@ -34,21 +22,9 @@ def _load(given: dict[str, Any]) -> "Dataset":
     return load_dataset(given["dataset"], origin=given["origin"], audio=given["audio"], scale=given["scale"])
 
 
-def _finish(report: "Report", given: dict[str, Any], columns: Sequence[str] = ()) -> None:
-    with output.progress() as progress:
-        progress.start("Writing the report")
-        page = report.write(given["out"])
-    if given["as_json"]:
-        output.print_json(report.json())
-        return
-    first = report.sections[0]
-    output.print_table(columns or list(first.table), first.rows(), decimals=3)
-    click.echo(f"\nThe full report is {page}.")
-
-
 @click.command(epilog=_DATASET)
 @options.dataset
-@_out("tarab-checkpoints")
+@out("tarab-checkpoints")
 @click.option(
     "--teacher", type=options.PATH, metavar="WHEEL", help="Train the encoder too, from musicnn's wheel."
 )
@@ -78,12 +54,12 @@ def train(teacher: Path | None, unlabelled: tuple[Path, ...], epochs: int | None
             command=["tarab", *sys.argv[1:]],
             progress=progress,
         )
-    _finish(report, given)
+    finish(report, given)
 
 
 @click.command(epilog=_DATASET)
 @options.dataset
-@_out("tarab-comparison")
+@out("tarab-comparison")
 @options.views
 @click.option("--test-on", metavar="DATASET", help="Also train on the first dataset and test on this one.")
 @click.option("--test-from", type=options.PATH, metavar="DIR", help="--from for that dataset.")
@@ -98,12 +74,12 @@ def compare(views: tuple[str, ...], test_on: str | None, **given: Any) -> None:
         report = comparison.compare(
             _load(given), views=views, test_on=other, seed=given["seed"], progress=progress
         )
-    _finish(report, given)
+    finish(report, given)
 
 
 @click.command(epilog=_DATASET)
 @options.dataset
-@_out("tarab-simulation")
+@out("tarab-simulation")
 @options.views
 @click.option("--committee", "committees", multiple=True, help="adaptive or paper. Repeat for both.")
 @click.option("--strategy", "names", multiple=True, help="mc, hc, mix, rand or info. Repeat for more.")
@@ -144,7 +120,7 @@ def simulate(committees: tuple[str, ...], names: tuple[str, ...], crowd: bool | 
             cluster=given["cluster"],
             progress=progress,
         )
-    _finish(report, given, ("committee", "strategy", "crowd", "q", "answers", "f1", "log_loss", "top_pick"))
+    finish(report, given, ("committee", "strategy", "crowd", "q", "answers", "f1", "log_loss", "top_pick"))
 
 
-COMMANDS = train, compare, simulate
+COMMANDS = train, compare, simulate, *analyses.COMMANDS
