@@ -3,65 +3,92 @@
 import functools
 import itertools
 import multiprocessing
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
+from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from loky import cpu_count
 
 from tarab.errors import Failure, TarabError
-from tarab.features.analysis import Analysis, Known, Plan
-from tarab.features.extractors import Extractor
+from tarab.features.analysis import Analysis, Plan
 from tarab.features.workers import Workers
+from tarab.text import one_line
 
 if TYPE_CHECKING:
     from distributed import Client
 
 _AHEAD = 4  # tasks in flight for each thread of the cluster
+CONNECT_SECONDS = 10.0
+WORKER_SECONDS = 30.0
+"""For which a scheduler may be without any worker."""
+
+
+def _require_workers(client: "Client", address: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=WORKER_SECONDS)
+    except TimeoutError as error:
+        problem = f"The scheduler at {address} has no workers"
+        raise TarabError(f"{problem}; start some with `dask worker`, and run this again.") from error
+
+
+def _require_same_version(client: "Client") -> None:
+    ours = version("tarab")
+    for worker, theirs in client.run(version, "tarab", on_error="return").items():
+        if theirs != ours and not isinstance(theirs, OSError):  # one that has just died is no mismatch
+            raise TarabError(f"The worker at {worker} lacks Tarab {ours}; install that version there.")
 
 
 @contextmanager
 def connected(address: str) -> Iterator["Client"]:
     try:
         import distributed
+        from distributed.client import ClosedClientError
     except ImportError as error:
         raise TarabError("--cluster needs Dask; install Tarab with the extra cluster.") from error
     try:
-        client = distributed.Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError, TypeError) as error:
-        raise TarabError(f"No Dask scheduler answers at {address}; check the address.") from error
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, OverflowError) as error:
+        problem = f"No Dask scheduler answers at {address}"
+        raise TarabError(f"{problem}; give the address that `dask scheduler` printed.") from error
     with client:
         try:
-            client.wait_for_workers(1, timeout=30)
-        except TimeoutError as error:
-            raise TarabError(
-                f"The scheduler at {address} has no workers; start some with `dask worker`."
-            ) from error
-        try:
+            _require_workers(client, address)
+            _require_same_version(client)
             yield client
-        except (
-            distributed.KilledWorker,
-            distributed.CancelledError,
-            distributed.comm.CommClosedError,
-        ) as error:
-            raise TarabError(f"The cluster at {address} broke off; run this again to resume.") from error
+        except (distributed.KilledWorker, distributed.CancelledError, ClosedClientError, OSError) as error:
+            problem = f"The cluster at {address} broke off ({one_line(str(error), 150)})"
+            raise TarabError(f"{problem}; check it, and run this again to resume.") from error
 
 
 def spread(client: "Client", work: Callable[..., Any], shared: object, tasks: Iterable[Any]) -> Iterator[Any]:
     """`work(shared, task)` for each task, as they finish. What a dead worker held is done again by another."""
-    from distributed import as_completed
+    from distributed import wait
 
     # As a task and not as scattered data, so that the scheduler can make it again.
-    common, waiting = client.submit(lambda: shared, pure=False), iter(tasks)
+    common, waiting, address = (
+        client.submit(lambda: shared, pure=False),
+        iter(tasks),
+        client.scheduler.address,
+    )
+    running: set[Any] = set()
 
-    def submit(count: int) -> list[Any]:
-        return [client.submit(work, common, task, pure=False) for task in itertools.islice(waiting, count)]
+    def top_up() -> bool:
+        room = _AHEAD * max(1, sum(client.nthreads().values())) - len(running)  # workers come and go
+        more = itertools.islice(waiting, max(0, room))
+        running.update(client.submit(work, common, task, pure=False) for task in more)
+        return bool(running)
 
-    running = as_completed(submit(_AHEAD * sum(client.nthreads().values())), loop=client.loop)
-    for future in running:
-        running.update(submit(1))
-        yield future.result()
+    while top_up():
+        try:
+            with client.as_current():
+                done = wait(running, timeout=1, return_when="FIRST_COMPLETED").done
+        except TimeoutError:
+            _require_workers(client, address)
+            continue
+        running -= done
+        yield from client.gather(list(done))
 
 
 @functools.cache
@@ -75,9 +102,7 @@ def _analyse(plan: Plan, path: Path) -> Analysis | Failure:
     return plan.finish([plan.begin(_workers(), path)])[0]
 
 
-def analyse_on(
-    address: str, paths: Iterable[Path], extractors: Sequence[Extractor], known: Mapping[str, Known]
-) -> Generator[Analysis | Failure]:
+def analyse_on(address: str, plan: Plan, paths: Iterable[Path]) -> Generator[Analysis | Failure]:
     """As `analysis.analyse`."""
     with connected(address) as client:
-        yield from spread(client, _analyse, Plan(extractors, known), paths)
+        yield from spread(client, _analyse, plan, paths)

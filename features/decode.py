@@ -17,6 +17,7 @@ from tarab.text import one_line
 
 _IDENTITY_BYTES = 1 << 20
 _IDENTITY_PACKETS = 20_000
+_LOUDEST = 2.0**31  # some programs write floats on the scale of integers; far above it, squares overflow
 _PREROLL = 0.5  # seconds that a decoder needs after a seek before its output is right
 
 
@@ -83,7 +84,7 @@ class Recording:
             if count >= skip + seconds * rate:
                 break
         samples = np.concatenate(chunks, axis=1)[:, skip:][:, : round(seconds * rate)]
-        return np.nan_to_num(samples, posinf=0.0, neginf=0.0)
+        return np.nan_to_num(samples, posinf=0.0, neginf=0.0).clip(-_LOUDEST, _LOUDEST)
 
     def _packets(self, start: float) -> Iterator[av.Packet]:
         try:

@@ -1,7 +1,7 @@
 """The protocol that every view of audio follows, and the extractors that can be named."""
 
 import io
-import tokenize
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import entry_points
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 import numpy as np
+from numpy.lib.format import read_array
 
 from tarab.checkpoints import ENCODER, SHIPPED
 from tarab.errors import Damaged, TarabError
@@ -16,6 +17,7 @@ from tarab.features import smile
 from tarab.features.audio import Audio
 
 _STEPS_PER_SD = 16  # a value of n windows lies within sqrt(n) SD of their mean, so this fits a byte
+_SEAL = b"CRC "
 
 
 class Extractor(Protocol):
@@ -63,16 +65,35 @@ def pack_windows(windows: np.ndarray) -> bytes:
     file = io.BytesIO()
     np.save(file, np.stack([mean, spread]).astype("<f4"))
     np.save(file, steps.astype(np.int8))
-    return file.getvalue()
+    return file.getvalue() + _SEAL + zlib.crc32(file.getvalue()).to_bytes(4)
+
+
+def _unpack(data: bytes) -> tuple[np.ndarray, np.ndarray]:
+    """The means and SDs, and the steps. What the first format stored ends without a checksum."""
+    try:
+        file = io.BytesIO(data)
+        moments, steps = read_array(file), read_array(file)
+        if file.read() not in (b"", _SEAL + zlib.crc32(data[: -len(_SEAL) - 4]).to_bytes(4)):
+            raise ValueError("the checksum is wrong")
+        if moments.shape != (2, steps.shape[1]) or not np.isfinite(moments).all():
+            raise ValueError("the parts do not fit")
+    except Exception as error:  # NumPy parses a header as Python, which fails in many ways
+        raise Damaged("Stored features are damaged; run `tarab doctor --repair`.") from error
+    return moments, steps
 
 
 def unpack_windows(data: bytes) -> np.ndarray:
-    file = io.BytesIO(data)
+    (mean, spread), steps = _unpack(data)
+    return mean + steps * (spread / _STEPS_PER_SD)
+
+
+def intact(summary: bytes, windows: bytes) -> bool:
+    """Whether stored features are as they were written. A summary repeats the means, or the means and SDs."""
     try:
-        (mean, spread), steps = np.load(file), np.load(file)
-        return mean + steps * (spread / _STEPS_PER_SD)
-    except (ValueError, EOFError, SyntaxError, tokenize.TokenError) as error:
-        raise Damaged("Stored features are damaged; stop the app and run `tarab doctor --repair`.") from error
+        moments, _ = _unpack(windows)
+    except Damaged:
+        return False
+    return summary in (moments[0].tobytes(), moments.tobytes())
 
 
 def find_extractor(name: str, checkpoints: Path = SHIPPED) -> Extractor:

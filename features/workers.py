@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
-from tarab.errors import AudioError
+from tarab.errors import AudioError, TarabError
+from tarab.text import one_line
 
 TIMEOUT = 120.0
 """Seconds for one step on one file. An ordinary file takes a quarter of a second."""
@@ -24,7 +25,7 @@ class Workers:
     """`count` processes, each with an executor of its own: one that dies takes no other's work along."""
 
     def __init__(self, count: int, timeout: float = TIMEOUT) -> None:
-        self._timeout = timeout
+        self.timeout = timeout
         self._free: queue.LifoQueue[ProcessPoolExecutor | None] = queue.LifoQueue()
         for _ in range(count):
             self._free.put(None)
@@ -33,13 +34,17 @@ class Workers:
         """Call `function` in a free worker, and wait for it. Any thread may call this."""
         worker = self._free.get() or ProcessPoolExecutor(1, timeout=_IDLE, env=ENVIRONMENT)
         try:
-            return worker.submit(function, *arguments).result(self._timeout)
+            return worker.submit(function, *arguments).result(self.timeout)
         except (BrokenProcessPool, TimeoutError) as error:
             worker.shutdown(kill_workers=True)
             worker = None
             hung = isinstance(error, TimeoutError)
-            cause = f"its analysis took over {self._timeout:.0f} s" if hung else "it crashed the decoder"
+            cause = f"its analysis took over {self.timeout:.0f} s" if hung else "it crashed the decoder"
             raise AudioError(cause) from error
+        except TarabError:
+            raise
+        except Exception as error:  # of a library that met what it did not expect
+            raise AudioError(f"its analysis failed ({one_line(repr(error), 150)})") from error
         finally:
             self._free.put(worker)
 

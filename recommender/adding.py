@@ -1,5 +1,6 @@
 """Taking what a source finds into the library."""
 
+import os
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, fields, replace
@@ -143,15 +144,15 @@ def add(source: Source, request: Request, scanner: Scanner) -> Outcome:
             changed = library.merge(((by_path[file.path], file) for file in files), retag=fresh)
             with database.write() as connection:
                 tracks.save(connection, changed)
-    _forget_moved(database, Path(request.target).expanduser(), set(by_path))
+    _forget_moved(database, request.path, set(by_path))
     return Outcome(len(library.added), len(library.seen) - len(library.added), progress.failures)
 
 
 def _forget_moved(database: Database, folder: Path, present: set[Path]) -> None:
     """Drop the paths that a scanned folder no longer has. Their tracks, features and answers stay."""
-    if present and folder.is_dir():
+    if present and os.path.isdir(folder):  # noqa: PTH112 (it never raises)
         with database.write() as connection:
-            root, absent = folder.resolve(), analyses.load_files(connection).keys() - present
+            absent = analyses.load_files(connection).keys() - present
             analyses.forget_files(
-                connection, [p for p in absent if p.is_relative_to(root) and not p.exists()]
+                connection, [p for p in absent if p.is_relative_to(folder) and not os.path.lexists(p)]
             )

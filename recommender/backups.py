@@ -1,10 +1,10 @@
-"""Copying a library to one SQLite file and back, while it is in use, and rescuing a damaged one."""
+"""Copying a library to one SQLite file and back, while it is in use, and mending a damaged one."""
 
 import shutil
 import tempfile
 import time
-from collections.abc import Collection
-from contextlib import closing
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -12,25 +12,35 @@ import sqlalchemy as sa
 from tarab.errors import Damaged, TarabError
 from tarab.files import replacing
 from tarab.recommender.config import Config
-from tarab.recommender.library import open_database
-from tarab.recommender.store import schema, state
+from tarab.recommender.store import health, listeners, schema, state
 from tarab.recommender.store.database import Database
 
 _CHUNK = 500
+_PARTS = "", "-wal", "-shm"  # of an SQLite database, after its file's name
+
+
+def _open(config: Config, *, upgrade: bool = True, alone: bool = False) -> closing[Database]:
+    return closing(Database(config.database_url or config.library_file, upgrade=upgrade, alone=alone))
+
+
+def existing(config: Config) -> closing[Database]:
+    """The library, in today's format. Unlike `Library`, this makes none."""
+    with _open(config, upgrade=False) as library:
+        if not library.revision:
+            raise TarabError(
+                f"There is no library at {library.name}; check TARAB_HOME and TARAB_DATABASE_URL."
+            )
+    return _open(config)
 
 
 def _copy(source: sa.Connection, target: sa.Connection, leave: Collection[sa.Table] = ()) -> dict[str, int]:
     """Replace all of the target's rows, and count them."""
-    counts = {}
     for table in reversed(schema.metadata.sorted_tables):
         target.execute(table.delete())
     for table in (table for table in schema.metadata.sorted_tables if table not in leave):
-        counts[table.name] = 0
-        for rows in (
-            source.execute(table.select().execution_options(yield_per=_CHUNK)).mappings().partitions()
-        ):
+        found = source.execute(table.select().execution_options(yield_per=_CHUNK))
+        for rows in found.mappings().partitions():
             target.execute(table.insert(), [dict(row) for row in rows])
-            counts[table.name] += len(rows)
         if target.dialect.name == "postgresql" and table.autoincrement_column is not None:
             sequence = f"pg_get_serial_sequence('{table.name}', 'id')"
             target.exec_driver_sql(
@@ -38,82 +48,135 @@ def _copy(source: sa.Connection, target: sa.Connection, leave: Collection[sa.Tab
             )
     for name in (state.REVISION, state.DELETION):
         state.touch(target, name)
-    return {name: counts[name] for name in ("tracks", "listeners", "answers")}
+    return health.counts(target)
 
 
 def backup(database: Database, file: Path, leave: Collection[sa.Table] = ()) -> dict[str, int]:
-    """One moment of the library. The file appears whole or not at all."""
+    """One moment of the library. The file appears whole or not at all, and only its owner can read it."""
     if file.exists():
         raise TarabError(f"{file} exists already; name a new file.")
-    with replacing(file) as temporary, closing(Database.at(temporary)) as copy:
-        temporary.chmod(0o600)
-        with database.read() as source, copy.write() as target:
-            counts = _copy(source, target, leave)
-        copy.scrub([])  # moves its log into the one file, or says that the disk is full
-    return counts
+    with replacing(file) as temporary:
+        temporary.touch(0o600)
+        try:
+            with (
+                closing(Database(temporary, alone=True)) as copy,
+                database.read() as source,
+                copy.write() as target,
+            ):
+                return _copy(source, target, leave)
+        except TarabError as error:
+            raise type(error)(str(error).replace(str(temporary), str(file))) from error
+        finally:
+            Path(f"{temporary}-journal").unlink(missing_ok=True)
 
 
 def _dated(config: Config, what: str) -> Path:
-    return (
-        config.home
-        / "backups"
-        / f"{what}-{time.strftime('%Y-%m-%d-%H%M%S')}-{time.time_ns() % 10**6:06}.sqlite"
-    )
-
-
-def _set_aside(config: Config, file: Path) -> Path:
-    (kept := _dated(config, "damaged")).parent.mkdir(parents=True, exist_ok=True)
-    for ending in ("", "-wal", "-shm"):
-        if (part := Path(f"{file}{ending}")).exists():
-            shutil.move(part, f"{kept}{ending}")
-    return kept
+    moment = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{time.time_ns() // 1000 % 10**6:06}"
+    return config.home / "backups" / f"{what}-{moment}.sqlite"
 
 
 def _set_aside_if_damaged(config: Config) -> Path | None:
     try:
-        with closing(open_database(config)) as library:
+        with _open(config) as library:
             library.check()
+        return None
     except Damaged as error:
-        return _set_aside(config, error.file or config.library_file)
-    return None
+        file = error.file
+    # A process that has it open would go on writing to the file that was moved.
+    with suppress(Damaged), _open(config, upgrade=False, alone=True):
+        pass
+    kept = _dated(config, "damaged")
+    try:
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        for ending in _PARTS:
+            with suppress(FileNotFoundError):
+                shutil.move(f"{file}{ending}", f"{kept}{ending}")
+    except OSError as error:
+        raise TarabError(f"{file} can't be moved to {kept} ({error.strerror}); check its disk.") from error
+    return kept
+
+
+@contextmanager
+def _saved(file: Path) -> Iterator[Database]:
+    """A backup, checked and in today's format. It is a copy, so that the backup stays as it is."""
+    if not file.is_file():
+        raise TarabError(f"There is no file {file}; name one that `tarab backup` wrote.")
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            copy = shutil.copyfile(file, Path(folder, "backup"))
+            with suppress(FileNotFoundError):  # a library's own file keeps its latest answers there
+                shutil.copyfile(f"{file}-wal", f"{copy}-wal")
+            with closing(Database(copy, upgrade=False)) as saved:
+                if not saved.revision:
+                    raise Damaged("It holds no library.")
+                saved.check()
+        except OSError as error:
+            problem = f"{file} can't be copied to {tempfile.gettempdir()} ({error.strerror})"
+            raise TarabError(f"{problem}; check the file and the free space.") from error
+        except Damaged as error:
+            raise TarabError(f"{file} is damaged, or no backup; name another.") from error
+        except TarabError as error:
+            raise TarabError(str(error).replace(str(copy), str(file))) from error
+        with closing(Database(copy)) as saved:
+            yield saved
 
 
 def restore(config: Config, file: Path) -> tuple[dict[str, int], Path]:
     """Make the library what the backup holds. Return its counts, and the file that keeps what was there."""
-    if not file.is_file():
-        raise TarabError(f"There is no file {file}; name one that `tarab backup` wrote.")
-    with tempfile.TemporaryDirectory() as folder:
-        try:  # a copy, since opening it may migrate it
-            saved = Database.at(Path(shutil.copyfile(file, Path(folder, file.name))), create=False)
-            saved.check()
-        except (Damaged, OSError) as error:
-            raise TarabError(f"{file} is not a whole backup, or can't be read; name another.") from error
+    with _saved(file) as saved, saved.read() as source:
         kept = _set_aside_if_damaged(config)
-        with (
-            closing(saved),
-            saved.read() as source,
-            closing(open_database(config)) as library,
-            library.write() as target,
-        ):
+        with _open(config) as library, library.write() as target:
             if not kept:  # nobody can answer now, so this copy misses nothing
                 backup(library, kept := _dated(config, "before-restore"))
             return _copy(source, target), kept
 
 
-def repair(config: Config) -> tuple[dict[str, int], Path]:
-    """Rebuild the library without its features, which the next start computes again. Results as `restore`."""
-    with closing(open_database(config)) as library:
-        if not (file := library.file):
-            with library.write() as connection:
-                counts = backup(library, kept := _dated(config, "before-repair"))
-                for table in schema.DERIVED:
-                    connection.execute(table.delete())
-                state.touch(connection)
-            return counts, kept
+def _rebuild(config: Config) -> None:
+    """Write every page anew, with those features that can still be read."""
+    with _open(config, alone=True) as library, tempfile.TemporaryDirectory(dir=config.home) as folder:
+        backup(library, file := Path(folder, "rescued"), schema.DERIVED)
+        with closing(Database(file, alone=True)) as rescued:
+            with library.read() as source, rescued.write() as target:
+                health.salvage(source, target)
+            library.become(rescued)
+
+
+def repair(config: Config) -> dict[str, int]:
+    """Drop the features that are damaged, which the next start computes again, and count what there is."""
+    try:
         try:
-            counts = backup(library, rescued := _dated(config, "rescued"), schema.DERIVED)
-        except Damaged as error:
-            raise TarabError(f"More than the features of {file} is damaged; use `tarab restore`.") from error
-    kept = _set_aside(config, file)
-    shutil.move(rescued, file)
-    return counts, kept
+            with existing(config) as library:
+                library.check()
+        except Damaged:
+            config.home.mkdir(parents=True, exist_ok=True)
+            _rebuild(config)
+    except (Damaged, sa.exc.IntegrityError) as error:
+        raise TarabError("More than the library's features is damaged; use `tarab restore`.") from error
+    with _open(config) as library:
+        with library.read() as connection:
+            damaged = health.damaged(connection)
+        with library.write() as connection:
+            health.drop(connection, damaged)
+            connection.execute(schema.opinions.delete())
+            state.touch(connection)
+            return health.counts(connection)
+
+
+def forget(config: Config, name: str) -> None:
+    """Delete a listener from the copies that `restore` kept. A damaged one that holds the name goes whole."""
+    for file in (config.home / "backups").glob("before-restore-*.sqlite"):
+        with closing(Database(file)) as copy:
+            with copy.write() as connection:
+                if listener := listeners.find(connection, name):
+                    listeners.delete(connection, listener.id)
+            copy.scrub([schema.listeners, *schema.EVENTS])
+    for file in (config.home / "backups").glob("damaged-*.sqlite"):
+        parts = [part for ending in _PARTS if (part := Path(f"{file}{ending}")).exists()]
+        if any(_holds(part, listeners.name_key(name).encode()) for part in parts):
+            for part in parts:
+                part.unlink()
+
+
+def _holds(file: Path, text: bytes) -> bool:
+    with file.open("rb") as stream:  # a block is whole pages, and a name lies within one
+        return any(text in block for block in iter(lambda: stream.read(1 << 24), b""))

@@ -1,5 +1,6 @@
 """Whether this installation and its library are sound."""
 
+import os
 import platform
 import shutil
 from collections.abc import Callable, Iterator
@@ -7,13 +8,11 @@ from contextlib import closing
 from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
 
-import sqlalchemy as sa
-
 from tarab.errors import TarabError
 from tarab.recommender.checkpoints import Checkpoints
 from tarab.recommender.config import Config
-from tarab.recommender.library import open_database
-from tarab.recommender.store import analyses, schema
+from tarab.recommender.store import analyses, health, schema
+from tarab.recommender.store.database import Database
 
 _PACKAGES = ("tarab", "torch", "opensmile", "av", "modAL-python", "scikit-learn", "streamlit", "sqlalchemy")
 _EXTRAS = {
@@ -61,30 +60,40 @@ def _checkpoints(config: Config) -> str:
     return f"{config.checkpoints}: {', '.join(f'{view} {number}' for view, number in views.items())}"
 
 
+def _as_it_is(config: Config) -> closing[Database]:
+    return closing(Database(config.database_url or config.library_file, upgrade=False))
+
+
 def _library(config: Config) -> str:
-    with closing(open_database(config)) as database:
+    with _as_it_is(config) as database:
+        if not database.revision:
+            return f"{database.name}: none yet; the first start makes it"
         database.check()
         with database.read() as connection:
-            tables = schema.tracks, schema.listeners, schema.answers
-            counts = [
-                f"{connection.scalar(sa.select(sa.func.count()).select_from(t)):,} {t.name}" for t in tables
-            ]
-    return f"{database.name}: format {schema.REVISION}, {', '.join(counts)}"
+            counts = ", ".join(f"{count:,} {name}" for name, count in health.counts(connection).items())
+    older = "" if database.revision == schema.REVISION else f" (the next start makes it {schema.REVISION})"
+    return f"{database.name}: format {database.revision}{older}, {counts}"
 
 
 def _features(config: Config) -> str:
     extractors = Checkpoints.load(config.checkpoints).extractors
-    with closing(open_database(config)) as database, database.read() as connection:
-        whole = sum(analyses.verify(connection, extractor) for extractor in extractors)
-        return (
-            f"{whole:,} whole; {len(analyses.outdated(connection, extractors)):,} files wait to be analysed"
-        )
+    with _as_it_is(config) as database:
+        if not database.revision:
+            return "none yet"
+        with database.read() as connection:
+            damaged, waiting = health.damaged(connection), analyses.outdated(connection, extractors)
+    if tracks := {content for _, _, content in damaged}:
+        raise TarabError(f"The features of {len(tracks):,} tracks are damaged; run `tarab doctor --repair`.")
+    return f"none damaged; {len(waiting):,} files wait to be analysed"
 
 
 def _music(config: Config) -> str:
-    with closing(open_database(config)) as database, database.read() as connection:
-        files = list(analyses.load_files(connection).values())
-    if gone := [file.path for file in files if file.content and not file.path.exists()]:
+    with _as_it_is(config) as database:
+        if not database.revision:
+            return "none yet"
+        with database.read() as connection:
+            files = list(analyses.load_files(connection).values())
+    if gone := [file.path for file in files if file.content and not os.path.exists(file.path)]:  # noqa: PTH110 (it never raises)
         problem = f"{len(gone):,} of {len(files):,} files are missing, such as {gone[0]}"
         raise TarabError(f"{problem}; connect their drive, or add the folder that they moved to.")
     return (
@@ -94,7 +103,7 @@ def _music(config: Config) -> str:
 
 def _space(config: Config) -> str:
     free = shutil.disk_usage(
-        next(folder for folder in (config.home, *config.home.parents) if folder.exists())
+        next(folder for folder in (config.home, *config.home.parents) if os.path.exists(folder))  # noqa: PTH110
     ).free
     if free < _LOW_SPACE:
         raise TarabError(f"The disk of {config.home} has only {free / 1e6:.0f} MB left; free some space.")

@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -90,8 +91,11 @@ def export(library: Library, folder: Path) -> dict[str, int]:
         codes = listeners.codes(connection)
     for row in tables["listeners"]:
         row["code"] = codes[row["listener"]]
-    for name, rows in tables.items():
-        write_table(folder / f"{name}.csv", columns_of(name, rows), rows)
+    with ExitStack() as undo:
+        for name in sorted(tables, key="answers".__eq__):  # last, since a folder without it is not imported
+            write_table(file := folder / f"{name}.csv", columns_of(name, tables[name]), tables[name])
+            undo.callback(file.unlink)
+        undo.pop_all()
     return {name: len(rows) for name, rows in tables.items()}
 
 

@@ -11,7 +11,7 @@ from tarab.active.content import ContentModel
 from tarab.active.pool import COORDINATES, View
 from tarab.errors import TarabError
 from tarab.features.extractors import Extractor
-from tarab.recommender.store import analyses, opinions
+from tarab.recommender.store import analyses, health, opinions
 from tarab.recommender.store.database import Database
 
 _CHUNK = 4000
@@ -38,8 +38,8 @@ def _compute(
             "The stored features of %d tracks are damaged; they are analysed again at the next start.",
             len(damaged),
         )
-        with database.write() as connection:
-            analyses.drop(connection, extractor, damaged)
+        with suppress(TarabError), database.write() as connection:
+            health.drop(connection, ((extractor.name, extractor.version, c) for c in damaged))
     if not whole:
         return {}
     view = View.of(np.arange(len(whole)), np.stack(list(whole.values())), model)
@@ -54,9 +54,8 @@ def view_of(
 ) -> View | None:
     """`contents` has an entry for each track. None if no track has the view."""
     key, folds = _key(extractor, model), len(model.heads.bias)
-    width = 4 * folds + min(COORDINATES, model.basis.components.shape[1])
     with database.read() as connection:
-        known = {c: data for c, data in opinions.load(connection, key).items() if len(data) == 4 * width}
+        known = opinions.load(connection, key)
     missing = sorted({content for content in contents if content} - known.keys())
     for start in range(0, len(missing), _CHUNK):
         if new := _compute(database, extractor, model, missing[start : start + _CHUNK]):
@@ -66,6 +65,6 @@ def view_of(
     found = {track: known[content] for track, content in enumerate(contents) if content and content in known}
     if not found:
         return None
-    numbers = np.frombuffer(b"".join(found.values()), "<f4").reshape(len(found), width)
+    numbers = np.frombuffer(b"".join(found.values()), "<f4").reshape(len(found), -1)
     priors = numbers[:, : 4 * folds].reshape(-1, folds, 4).transpose(1, 0, 2).copy()
     return View(np.array(list(found)), priors, numbers[:, 4 * folds :].copy(), float(model.weight))

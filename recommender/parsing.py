@@ -11,6 +11,7 @@ from tarab.recommender import details
 from tarab.recommender.emotions import WORDS, parse_emotion, parse_quadrant
 from tarab.recommender.store import notes, offers
 from tarab.recommender.store.answers import KINDS, Answer
+from tarab.recommender.store.listeners import RESEARCH
 from tarab.recommender.store.notes import Note
 from tarab.recommender.store.offers import Offer, Skip
 from tarab.recommender.tables import Row
@@ -20,14 +21,23 @@ from tarab.text import one_line
 Event = Answer | Note | Offer | Skip
 """Of listener 0. Its time is 0, and an answer's kind empty, where the row gives none."""
 
-_NOTED: dict[str, dict[str, Any]] = {
-    notes.CONSENT: {"version": int},
-    notes.MOOD: {"mood": str | None, "word": str},
-    notes.LIKE: {"value": int},
-    notes.PLAYLIST: {"name": str, "tracks": list},
+
+def _of(kind: type) -> Callable[[Any], bool]:
+    return lambda value: isinstance(value, kind)
+
+
+_NOTED: dict[str, dict[str, Callable[[Any], bool]]] = {
+    notes.CONSENT: {"version": _of(int)},
+    notes.MOOD: {"mood": (None, *details.MOODS).__contains__, "word": _of(str)},
+    notes.LIKE: {"value": lambda value: isinstance(value, int) and abs(value) <= 1},
+    notes.PLAYLIST: {
+        "name": _of(str),
+        "tracks": lambda ids: isinstance(ids, list) and all(map(_of(str), ids)),
+    },
     notes.SEEN: {},
-    notes.STEP: {"study": str, "step": str},
+    notes.STEP: {"study": _of(str), "step": _of(str)},
 }
+"""For each kind of note, what its readers rely on."""
 
 
 def _time(row: Row) -> float:
@@ -41,12 +51,13 @@ def _time(row: Row) -> float:
     return moment.timestamp()
 
 
-def _object(row: Row, column: str, values: Any = object) -> dict[str, Any]:
+def _object(row: Row, column: str, fits: Callable[[Any], bool] = lambda _: True) -> dict[str, Any]:
     try:
         found = json.loads(row[column] or "{}")
+        json.dumps(found, ensure_ascii=False, allow_nan=False).encode()  # so it can be written out again
     except (ValueError, RecursionError):
         found = None
-    if not isinstance(found, dict) or not all(isinstance(value, values) for value in found.values()):
+    if not isinstance(found, dict) or not all(map(fits, found.values())):
         raise TarabError(f"the column {column} is not as Tarab wrote it; export it again.")
     return found
 
@@ -69,8 +80,11 @@ def track(row: Row) -> Track:
         one_line(row.required("title")),
         one_line(row.required("source")),
         year=details.number(0, 9999, whole=True)(row["year"]) if row["year"] else None,
-        ids=_object(row, "ids", str),
-        descriptors=_object(row, "descriptors", int | float) or None,
+        ids=_object(row, "ids", _of(str)),
+        descriptors=_object(
+            row, "descriptors", lambda value: isinstance(value, int | float) and abs(value) < 1e30
+        )
+        or None,
         removed=details.flag(row["removed"] or 0),
         **texts,
     )
@@ -82,9 +96,12 @@ def listener(row: Row) -> dict[str, Any]:
         for name, cell in row.cells.items()
         if name in details.PROFILE or name.startswith(details.SCORE)
     }
+    preferences = _object(row, "preferences")
+    if RESEARCH in preferences:  # or the word "no" would count as consent
+        preferences[RESEARCH] = details.flag(preferences[RESEARCH])
     return {
         "strategy": strategies.check(row["strategy"].lower()) if row["strategy"] else None,
-        "preferences": _object(row, "preferences", str | bool),
+        "preferences": preferences,
         "profile": details.check(given, details.PROFILE),
         "code": _optional(row, "code"),
     }
@@ -107,9 +124,8 @@ def _ratings(row: Row, track: str) -> Note:
 
 def _note(row: Row, track: str) -> Note:
     kind, values = row["kind"].lower(), _object(row, "details")
-    if kind not in _NOTED or not all(
-        isinstance(values.get(n, ...), wanted) for n, wanted in _NOTED[kind].items()
-    ):
+    fits = kind in _NOTED and all(check(values.get(name, ...)) for name, check in _NOTED[kind].items())
+    if not fits or (kind in (notes.LIKE, notes.SEEN) and not track):
         raise TarabError("it is not a note as Tarab wrote it; export it again.")
     return Note(0, kind, _time(row), values, track or None)
 

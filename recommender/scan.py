@@ -77,14 +77,14 @@ class Scanner:
         if not (waiting := [path for path in stamps if path not in kept]):
             return
 
-        from tarab.features.analysis import Known, analyse
+        from tarab.features.analysis import Known, Plan, analyse
         from tarab.features.cluster import analyse_on
 
         self.progress.start("Analysing", len(waiting))
         known = {c: Known(span, [view for view in having if c in having[view]]) for c, span in spans.items()}
         versions = {one.name: one.version for one in self.extractors}
         with closing(
-            analyse_on(self.cluster, waiting, self.extractors, known)
+            analyse_on(self.cluster, Plan(self.extractors, known), waiting)
             if self.cluster
             else analyse(waiting, self.extractors, known=known)
         ) as results:
@@ -102,9 +102,8 @@ def _file(result: "Analysis | Failure", stamps: dict[Path, str], before: dict[Pa
     if not isinstance(result, Failure):
         return File(path, stamps[path], result.identity, result.title, result.artist)
     if path in before and (before[path].stamp == stamps[path] or not stamps[path]):
-        return replace(
-            before[path], failure=result.reason
-        )  # as on a drive that is unplugged, and may come back
+        # Its drive may be unplugged, so it stays the file of its track.
+        return replace(before[path], failure=result.reason)
     return File(path, stamps[path], failure=result.reason)
 
 

@@ -6,8 +6,7 @@ import io
 import itertools
 import math
 import re
-import zipfile
-import zlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,24 +15,11 @@ from typing import Any
 
 from tarab.errors import TarabError
 from tarab.files import write_file
+from tarab.recommender.sheets import MAX_BYTES as MAX_BYTES
+from tarab.recommender.sheets import MAX_CELLS, MAX_COLUMNS, Rows, limit, readings
 
-MAX_BYTES = 200_000_000
-MAX_COLUMNS = 20_000
-MAX_CELLS = 50_000_000
 _PREAMBLE = 30  # rows that may stand above the header
 _CHUNK = 500  # rows: few enough to be gone before the garbage collector looks at them
-# openpyxl has no error of its own for a part that is missing or malformed.
-_DAMAGE = (
-    csv.Error,
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    LookupError,
-    RuntimeError,
-    SyntaxError,
-    TypeError,
-    ValueError,
-)
 _POINTED = re.compile(r"-?[0-9]*\.[0-9]+")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
@@ -100,49 +86,35 @@ def _clean(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def _sheets(path: Path) -> Iterator[Iterator[Sequence[str]]]:
-    import openpyxl
-
-    data = io.BytesIO(path.read_bytes())
-    if sum(member.file_size for member in zipfile.ZipFile(data).infolist()) > MAX_BYTES:
-        raise TarabError(f"{path} unpacks to over {MAX_BYTES // 10**6} MB; split it.")
-    for sheet in openpyxl.load_workbook(data, read_only=True, data_only=True).worksheets:
-        sheet.reset_dimensions()  # some programs state a wrong size, which would cut rows off
-        yield (["" if cell is None else str(cell) for cell in row] for row in sheet.values)
-
-
-def _splittings(path: Path) -> Iterator[Iterator[Sequence[str]]]:
-    for separator in ",;\t|":
-        with path.open(encoding="utf-8-sig") as file:
-            yield csv.reader(file, delimiter=separator, skipinitialspace=True, strict=True)
-
-
-def _header(rows: Iterator[Sequence[str]], fits: Callable[[set[str]], bool]) -> tuple[int, list[str]] | None:
+def _header(path: Path, rows: Rows, fits: Callable[[set[str]], bool]) -> tuple[int, list[str]] | None:
     for line in range(1, _PREAMBLE + 1):
         try:
             cells = next(rows, ())
         except csv.Error:
             continue  # a title, or quotes around another separator
-        if len(cells) > MAX_COLUMNS:
-            raise TarabError(f"A table may have {MAX_COLUMNS:,} columns, and this has more; check the file.")
+        limit(path, len(cells), MAX_COLUMNS, "columns")
         if fits(set(names := list(map(column_name, cells)))):
             return line, names
     return None
 
 
-def _body(path: Path, rows: Iterator[Sequence[str]], line: int, names: list[str], ragged: bool) -> Table:
+def _body(path: Path, rows: Rows, line: int, names: list[str], ragged: bool) -> Table:
     named = [name for name in names if name]
     if len(set(named)) < len(named):
-        twice = next(name for name in named if named.count(name) > 1)
+        ((twice, _),) = Counter(named).most_common(1)
         raise TarabError(f"{path.name} has two columns called {twice}; rename or delete one.")
     width = names.index(named[-1]) + 1
     lines: list[int] = []
     columns: list[list[str]] = [[] for _ in range(width)]
     # Equal cells become one string. The header's first name marks the rows that may repeat it.
     clean, name_of, first = functools.cache(_clean), functools.cache(column_name), names.index(named[0])
-    while chunk := list(itertools.islice(rows, _CHUNK)):
-        if (line + len(chunk)) * max(width, *map(len, chunk)) > MAX_CELLS:
-            raise TarabError(f"{path.name} has over {MAX_CELLS:,} cells; split it.")
+
+    def narrow(cells: Sequence[str]) -> Sequence[str]:
+        limit(path, len(cells), MAX_COLUMNS, "columns")
+        return cells
+
+    while chunk := list(map(narrow, itertools.islice(rows, _CHUNK))):
+        limit(path, (line + len(chunk)) * max(width, *map(len, chunk)), MAX_CELLS, "cells")
         parts = [list(map(clean, cells)) for cells in itertools.zip_longest(*chunk, fillvalue="")]
         parts += [[""] * len(chunk)] * (width - len(parts))
         if not ragged and any(extra := list(map(any, zip(*parts[width:], strict=True)))):
@@ -163,20 +135,17 @@ def read_columns(path: Path, *choices: Sequence[str], ragged: bool = False) -> T
 
     Cells beyond the header's are an error, unless the table is known to be `ragged`.
     """
-    workbook = path.suffix.lower() == ".xlsx"
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise TarabError(f"{path} is over {MAX_BYTES // 10**6} MB; split it.")
-        if not path.is_file():  # a pipe or a device may never end
-            raise TarabError(f"{path} is not a file; name a CSV or XLSX file.")
-        for rows in (_sheets if workbook else _splittings)(path):
-            if header := _header(rows, lambda names: any(names.issuperset(choice) for choice in choices)):
+        for rows in readings(path):
+            if header := _header(
+                path, rows, lambda names: any(names.issuperset(choice) for choice in choices)
+            ):
                 return _body(path, rows, *header, ragged)
     except OSError as error:
         raise TarabError(f"{path} can't be read ({error.strerror or error}); check the path.") from error
-    except UnicodeDecodeError as error:
+    except UnicodeError as error:
         raise TarabError(f"{path.name} is not UTF-8 text; save it as “CSV UTF-8” or as .xlsx.") from error
-    except _DAMAGE as error:
+    except (csv.Error, ValueError) as error:
         raise TarabError(f"{path.name} is damaged ({error}); save it again from a spreadsheet.") from error
     wanted = " or ".join(f"({', '.join(choice)})" for choice in choices)
     raise TarabError(f"{path.name} has no header row with the columns {wanted}; name its columns so.")

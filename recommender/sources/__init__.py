@@ -1,5 +1,6 @@
 """Where music comes from. A source is a plugin under the entry point `tarab.sources`."""
 
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from importlib.metadata import entry_points
@@ -26,6 +27,11 @@ class Request:
     """A copy of a dataset on disk."""
     audio: Path | None = None
     """A folder with a dataset's audio."""
+
+    @property
+    def path(self) -> Path:
+        """The target as a place on disk."""
+        return Path(os.path.realpath(os.path.expanduser(self.target)))  # noqa: PTH111 (they never raise)
 
 
 @dataclass(frozen=True)
@@ -81,6 +87,6 @@ def find_source(target: str) -> Source:
         if source.accepts(target):
             return source
     raise TarabError(
-        f"There is no folder, file or source called {path_text(target)!r}; give a path, an Internet Archive or "
-        "Wikimedia Commons address, or `trompa`, `starter` or `practice`."
+        f"There is no folder, file or source called {path_text(target)!r}; connect its drive, or give a path, "
+        "an Internet Archive or Wikimedia Commons address, or `trompa`, `starter` or `practice`."
     )

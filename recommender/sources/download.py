@@ -55,7 +55,7 @@ class Client:
             body = b"".join(_chunks(response, _MAX_REPLY))
         try:
             return dict(json.loads(body or b"{}"))
-        except (ValueError, TypeError) as error:
+        except (ValueError, TypeError, RecursionError) as error:
             raise Refused(f"{self._label} sent a reply that can't be read; try again later.") from error
 
     def file(self, url: str, suffix: str) -> Path:
@@ -118,7 +118,7 @@ def _retry_after(response: requests.Response) -> float:
 
 def _chunks(response: requests.Response, limit: int) -> Iterator[bytes]:
     too_large = TarabError(f"it is over the limit of {max(1, limit // 10**6)} MB")
-    if (stated := response.headers.get("Content-Length", "")).isdigit() and int(stated) > limit:
+    if (stated := response.headers.get("Content-Length", "")).isdecimal() and float(stated) > limit:
         raise too_large
     for chunk in response.iter_content(1 << 14):
         if (limit := limit - len(chunk)) < 0:

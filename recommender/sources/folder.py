@@ -41,10 +41,10 @@ class Folder:
         return bool(target) and os.path.exists(os.path.expanduser(target))  # noqa: PTH110, PTH111 (never raise)
 
     def find(self, request: Request) -> Iterator[Item | Failure]:
-        target = Path(request.target).expanduser().resolve()
+        target = request.path
         found = list(audio_files(target)) if target.is_dir() else [target]
         if not found:
             raise TarabError(
-                f"There is no audio file in {target}; choose a folder with music, such as MP3 or FLAC."
+                f"There is no audio file in {target}; connect its drive, or choose a folder with MP3 or FLAC."
             )
         yield from (one if isinstance(one, Failure) else Item(one) for one in found)

@@ -81,17 +81,6 @@ def windows(connection: sa.Connection, extractor: Extractor) -> dict[str, np.nda
     return {content: unpack_windows(data) for content, data in connection.execute(query)}
 
 
-def verify(connection: sa.Connection, extractor: Extractor) -> int:
-    """Count the features, and raise Damaged where any can't be read."""
-    query = sa.select(schema.features.c.windows).where(_of(extractor)).execution_options(yield_per=500)
-    return sum(len(unpack_windows(data)) > 0 for data in connection.scalars(query))
-
-
-def drop(connection: sa.Connection, extractor: Extractor, contents: Iterable[str]) -> None:
-    delete = schema.features.delete().where(_of(extractor), schema.features.c.content == sa.bindparam("gone"))
-    connection.execute(delete, [{"gone": content} for content in contents])
-
-
 def save(
     connection: sa.Connection, files: Iterable[File], found: Sequence["Analysis"], versions: Mapping[str, str]
 ) -> None:

@@ -1,5 +1,9 @@
 """Opening the database, bringing it to today's format, and its transactions."""
 
+import logging
+import os
+import sqlite3
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -8,73 +12,68 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
-from tarab.errors import Damaged, TarabError
-from tarab.recommender.store import schema
-
-_WAIT = 30  # seconds for another writer to finish
-
-# How a reader and a writer begin. Writers take turns on both, so what one reads stays true until it commits.
-_BEGIN = {
-    "sqlite": ("BEGIN", "BEGIN IMMEDIATE"),
-    "postgresql": (
-        "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ",
-        f"SET LOCAL lock_timeout = '{_WAIT}s'; SELECT pg_advisory_xact_lock(hashtext('tarab'))",
-    ),
-}
-_OPTIONS: dict[str, dict[str, Any]] = {
-    "sqlite": {"connect_args": {"timeout": _WAIT}, "max_overflow": -1},
-    "postgresql": {"connect_args": {"connect_timeout": 10}, "pool_pre_ping": True},
-}
+from tarab.errors import TarabError
+from tarab.recommender.store import engines, migrations, schema
 
 
 class Database:
-    def __init__(self, url: str | sa.URL, *, create: bool = True) -> None:
+    """A file or an address. Without `upgrade`, it is neither made nor migrated.
+
+    `revision` is its format, or None where there is no library. For `alone`, see `engines.connect`.
+    """
+
+    def __init__(self, place: str | Path, *, upgrade: bool = True, alone: bool = False) -> None:
+        self._address = engines.address_of(place)
+        self.file, self.name = engines.file_of(self._address), engines.name_of(self._address)
+        self._engine = engines.connect(self._address, alone=alone)
+        self.revision: str | None = None
         try:
-            address = sa.make_url(url)
-            if (kind := address.get_backend_name()) not in _BEGIN:
-                raise TarabError(f"TARAB_DATABASE_URL names {kind}; use sqlite or postgresql.")
-            self._engine = sa.create_engine(address, **_OPTIONS[kind] if address.database else {})
-        except ImportError as error:
-            raise TarabError(
-                "PostgreSQL's driver is missing; install Tarab with the extra postgresql."
-            ) from error
-        except (sa.exc.ArgumentError, ValueError) as error:
-            raise TarabError("TARAB_DATABASE_URL is no database address; correct it or unset it.") from error
-        self.file = Path(address.database) if kind == "sqlite" and address.database else None
-        self.name = str(self.file or address.set(query={}).render_as_string())
-        if kind == "sqlite":
-            sa.event.listen(self._engine, "connect", _prepare_sqlite)
-        try:
-            with self.read() as connection:
-                revision = _revision(connection)
-            if not revision and not create:
-                raise self._damaged()
-            if revision != schema.REVISION:
-                self._migrate(revision)
+            if not self.file or os.path.exists(self.file):  # noqa: PTH110 (it never raises)
+                with self.read() as connection:
+                    self.revision = migrations.revision(connection)
+            if self.revision not in (None, *migrations.FORMATS):
+                raise TarabError(f"The library {self.name} was written by a newer Tarab; upgrade to open it.")
+            if upgrade:
+                self._upgrade(shared=not alone)
         except TarabError:
             self.close()
             raise
 
     @classmethod
-    def at(cls, file: Path, *, create: bool = True) -> "Database":
-        try:
-            file.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            problem = f"The data folder {file.parent} can't be made ({error.strerror})"
-            raise TarabError(f"{problem}; set TARAB_HOME to another.") from error
-        return cls(sa.URL.create("sqlite", database=str(file)), create=create)
+    def at(cls, file: Path) -> "Database":
+        return cls(file)
 
     @classmethod
     def in_memory(cls) -> "Database":
         """For one listener at a time, whose rows may name the tracks of another database."""
         database = cls.__new__(cls)
-        database.file, database.name = None, "in memory"
+        database._address = sa.URL.create("sqlite", database=":memory:")
+        database.file, database.name, database.revision = None, "in memory", schema.REVISION
         options = {"check_same_thread": False, "isolation_level": None}
         database._engine = sa.create_engine(
-            "sqlite://", connect_args=options, poolclass=sa.QueuePool, pool_size=1, max_overflow=0
+            database._address, connect_args=options, poolclass=sa.QueuePool, pool_size=1, max_overflow=0
         )
         schema.metadata.create_all(database._engine)
         return database
+
+    def _upgrade(self, *, shared: bool) -> None:
+        if self.file:
+            try:
+                self.file.parent.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                problem = f"The data folder {self.file.parent} can't be made ({error.strerror})"
+                raise TarabError(f"{problem}; set TARAB_HOME to another.") from error
+            if shared:
+                self._insist("PRAGMA journal_mode=WAL", "wal")
+            if (
+                self.revision == "1"
+            ):  # it left old copies of rows anywhere in the file, where `scrub` can't reach
+                with self._bare() as connection:
+                    connection.exec_driver_sql("VACUUM")
+        if self.revision != schema.REVISION:
+            with self.write() as connection:
+                migrations.upgrade(connection)
+            self.revision = schema.REVISION
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -82,34 +81,35 @@ class Database:
             yield
         except sa.exc.IntegrityError:
             raise
-        except sa.exc.DatabaseError as error:
-            raise self._explain(error.orig) from error
+        except (sa.exc.DBAPIError, sa.exc.TimeoutError, sqlite3.Error) as error:
+            raise engines.explain(self._address, getattr(error, "orig", error)) from error
 
     @contextmanager
     def _transaction(self, *, writing: bool) -> Iterator[sa.Connection]:
         with self._explained(), self._engine.begin() as connection:
-            connection.exec_driver_sql(_BEGIN[connection.dialect.name][writing])
+            connection.exec_driver_sql(engines.BEGIN[connection.dialect.name][writing])
             yield connection
 
-    def _damaged(self) -> Damaged:
-        remedy = "stop the app, then run `tarab doctor --repair` or `tarab restore`"
-        return Damaged(f"The library {self.name} is damaged; {remedy}.", self.file)
+    @contextmanager
+    def _bare(self) -> Iterator[sa.Connection]:
+        """For what can't be done inside a transaction."""
+        with self._explained(), self._engine.connect() as connection:
+            if connection.dialect.name == "postgresql":
+                connection.execution_options(isolation_level="AUTOCOMMIT")
+            yield connection
 
-    def check(self) -> None:
-        """Read every page of an SQLite file. A server checks its own."""
-        with self.read() as connection:
-            if self.file and connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
-                raise self._damaged()
-
-    def _explain(self, cause: Any) -> TarabError:
-        code = getattr(cause, "sqlite_errorname", "")
-        if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-            return self._damaged()
-        if code == "SQLITE_FULL":
-            return TarabError(f"The disk of {self.name} is full, so that was not stored; free some space.")
-        place = "its disk and free space" if self.file else "its server"
-        problem = f"The library {self.name} can't be used ({str(cause).splitlines()[0]})"
-        return TarabError(f"{problem}; check {place}, then try again.")
+    def _insist(self, pragma: str, wanted: object) -> bool:
+        """Repeat a pragma that does not wait for other processes by itself."""
+        until = time.monotonic() + engines.WAIT
+        while time.monotonic() < until:
+            try:
+                with self._bare() as connection:
+                    if (answer := connection.exec_driver_sql(pragma).scalar()) != 1:  # which means busy
+                        return answer == wanted
+            except engines.Busy:
+                pass
+            time.sleep(0.05)
+        return False
 
     def read(self) -> AbstractContextManager[sa.Connection]:
         """A connection that sees one moment of the library."""
@@ -119,47 +119,49 @@ class Database:
         """A connection whose changes are on disk, all or none, when the block ends."""
         return self._transaction(writing=True)
 
+    def check(self) -> None:
+        """Read every page of an SQLite file, and raise Damaged if one is wrong. A server checks its own."""
+        with self.read() as connection:
+            if self.file and connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar() != "ok":
+                raise engines.damaged(self._address)
+
+    def become(self, other: "Database") -> None:
+        """Take on every page of another SQLite file, all or none, whatever state this one's are in."""
+        with self._bare() as target, other._bare() as source:
+            source.connection.backup(target.connection.driver_connection)
+
     def scrub(self, tables: Sequence[sa.Table]) -> None:
-        """Leave no copy of these tables' deleted rows in the database's files."""
-        with (
-            self._explained(),
-            self._engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection,
-        ):
-            if connection.dialect.name == "sqlite":
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all()
-            else:
+        """Leave no copy of these tables' deleted rows in an SQLite database's files. A server is vacuumed."""
+        with self._bare() as connection:
+            if connection.dialect.name == "postgresql":
                 connection.exec_driver_sql(f"VACUUM {', '.join(table.name for table in tables)}")
+                return
+            _rewrite(connection, tables)
+        if not self._insist("PRAGMA wal_checkpoint(TRUNCATE)", 0) and self.file:
+            logging.getLogger(__name__).warning(
+                "Deleted rows stay in %s-wal until all who use the library have closed it.", self.name
+            )
 
     def close(self) -> None:
         self._engine.dispose()
 
-    def _migrate(self, revision: str | None) -> None:
-        from alembic import command
-        from alembic.config import Config
-        from alembic.script import ScriptDirectory
 
-        config = Config()
-        config.set_main_option(
-            "script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%")
-        )
-        known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-        if revision not in {None, *known}:
-            raise TarabError(f"The library {self.name} was written by a newer Tarab; upgrade to open it.")
-        with self.write() as connection:
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
-
-
-def _prepare_sqlite(connection: Any, _: Any) -> None:
-    connection.isolation_level = None  # the driver would begin late, and never before a migration's DDL
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
-        connection.execute(f"PRAGMA {pragma}")
-
-
-def _revision(connection: sa.Connection) -> str | None:
-    if not sa.inspect(connection).has_table("alembic_version"):
-        return None
-    return connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+def _rewrite(connection: sa.Connection, tables: Sequence[sa.Table]) -> None:
+    """`secure_delete` misses the copies that a row left when it moved between pages, so clear whole pages."""
+    run = connection.exec_driver_sql
+    (checking,) = run("PRAGMA foreign_keys").one()
+    run("PRAGMA foreign_keys=OFF")
+    try:
+        run("BEGIN IMMEDIATE")
+        for table in tables:
+            run(f"CREATE TEMP TABLE kept AS SELECT * FROM {table.name}")
+            run(f"DELETE FROM {table.name}")
+            run(f"INSERT INTO {table.name} SELECT * FROM kept")
+            run("DROP TABLE kept")
+        connection.commit()
+    finally:
+        connection.rollback()
+        run(f"PRAGMA foreign_keys={checking}")
 
 
 def put(

@@ -1,5 +1,6 @@
 """What a content model made of each recording's features. It can be computed again, only more slowly."""
 
+import zlib
 from collections.abc import Mapping
 
 import sqlalchemy as sa
@@ -10,10 +11,16 @@ from tarab.recommender.store.database import put
 _table = schema.opinions
 
 
+def _checksum(numbers: bytes) -> bytes:
+    return zlib.crc32(numbers, 1).to_bytes(4)
+
+
 def load(connection: sa.Connection, model: str) -> dict[str, bytes]:
-    query = sa.select(_table.c.content, _table.c.numbers).where(_table.c.model == model)
-    return dict(connection.execute(query).all())
+    """Those that are whole."""
+    rows = connection.execute(sa.select(_table.c.content, _table.c.numbers).where(_table.c.model == model))
+    return {content: numbers for content, data in rows if _checksum(numbers := data[:-4]) == data[-4:]}
 
 
 def save(connection: sa.Connection, model: str, opinions: Mapping[str, bytes]) -> None:
-    put(connection, _table, [{"model": model, "content": c, "numbers": n} for c, n in opinions.items()])
+    rows = [{"model": model, "content": c, "numbers": n + _checksum(n)} for c, n in opinions.items()]
+    put(connection, _table, rows)

@@ -1,5 +1,6 @@
 """Reading a study's TOML file."""
 
+import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,8 @@ LANGUAGES = ("en", "es", "it", "zh", "nl", "de", "pt", "fr", "ar")
 QUICK, FULL, SURVEY = FORMS = ("quick", "full", "survey")
 MAX_BYTES = 1_000_000
 MAX_TRACKS = 5000
+# The parser's time and memory grow with the square of a key's parts.
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,50}+"|'[^'\n]{0,50}+')[ \t]*+){50}""")
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,8 @@ def _checked(values: Mapping[str, Any], keys: Mapping[str, type]) -> dict[str, A
     for key, value in values.items():
         if not (kind := keys.get(key := key.lower())):
             raise TarabError(f"there is no setting called {key!r}; choose from {', '.join(keys)}.")
+        if key in checked:
+            raise TarabError(f"{key} is set twice; delete one.")
         value = [value] if kind is list and isinstance(value, str) else value
         items = value if isinstance(value, list) else [value]
         if (
@@ -91,6 +96,8 @@ def _design(values: dict[str, Any], folder: Path) -> Design:
         raise TarabError("it needs either a list of tracks or a [draw] table; give one of them.")
     if "draw" in values:
         values["draw"] = Draw(**_checked(values["draw"], _DRAW_KEYS))
+    else:
+        values["tracks"] = list(dict.fromkeys(values["tracks"]))
     size = values["draw"].count if "draw" in values else len(values["tracks"])
     if not 1 <= size <= MAX_TRACKS or not 1 <= values.get("answers", 1) <= size:
         raise TarabError(
@@ -107,7 +114,9 @@ def read_design(file: Path) -> Design:
     try:
         if not file.is_file() or file.stat().st_size > MAX_BYTES:
             raise TarabError(f"it is no file of up to {MAX_BYTES // 10**6} MB; check the path.")
-        return _design(_checked(tomllib.loads(file.read_text("utf-8-sig")), _KEYS), file.absolute().parent)
+        if _DEEP_KEY.search(text := file.read_text("utf-8-sig")):
+            raise TarabError("it has a name of over 50 dotted parts; correct it.")
+        return _design(_checked(tomllib.loads(text), _KEYS), file.absolute().parent)
     except (OSError, ValueError, RecursionError) as error:
         raise TarabError(f"{file.name} can't be read as TOML in UTF-8 ({error}); correct it.") from error
     except TarabError as error:

@@ -1,7 +1,8 @@
 """A questionnaire whose items and scoring the researcher supplies as a table."""
 
+import difflib
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,17 +44,29 @@ def _item(row: Row) -> Item:
     points = _POINTS(row["points"] or len(options.get("", ())) or 7)
     if any(len(labels) != points for labels in options.values()):
         raise TarabError(f"its options are not {points} in every language; part them with bars.")
-    scales = [column_name(scale) for scale in details.listing(row.required("scales"))]
+    scales = list(dict.fromkeys(map(column_name, details.listing(row.required("scales")))))
+    if not scales or any(mark in row["scales"] for mark in ",;"):
+        raise TarabError(f"{row['scales']!r} is no list of scales; name one, or part several with bars.")
     backwards = details.flag(row["reversed"] or 0)
     return Item(
         details.text(row.required("item")), _by_language(row, "text"), options, points, scales, backwards
     )
 
 
+def _check_columns(file: Path, names: Collection[str]) -> None:
+    """Other columns are notes, but one that is misspelt would change the scores unnoticed."""
+    lacking = {"options", "points", "reversed"} - {*names}
+    for name in names:
+        close = difflib.get_close_matches(name, lacking, cutoff=0.75)
+        if close and not name.startswith("options_"):
+            raise TarabError(f"{file.name} has a column {name}; call it {close[0]}, or something unlike it.")
+
+
 def read_questionnaire(file: Path) -> list[Item]:
     rows, items = read_table(file, ("item", "text", "scales")), {}
     if not 0 < len(rows) <= MAX_ITEMS:
         raise TarabError(f"{file.name} has {len(rows):,} items; give it 1 to {MAX_ITEMS}.")
+    _check_columns(file, rows[0].cells)
     for row in rows:
         with row.blamed():
             if (item := _item(row)).name in items:

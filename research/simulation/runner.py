@@ -1,16 +1,19 @@
 """Replaying many listeners on all cores or a cluster. Results are stored as they finish, so a stopped run resumes."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+import zipfile
+from collections.abc import Generator, Sequence
 from concurrent.futures import as_completed
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from loky import ProcessPoolExecutor, cpu_count
+from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
 
 from tarab import active, research
 from tarab.active.settings import Settings
+from tarab.errors import TarabError
 from tarab.features.cluster import connected, spread
 from tarab.features.workers import ENVIRONMENT
 from tarab.files import replacing
@@ -45,7 +48,7 @@ def _work(shared: Shared, task: Task) -> tuple[Task, list[Replay]]:
     return task, list(replay(Priors(study, coordinates, task[0]), task[1], protocol, settings))
 
 
-def _results(shared: Shared, tasks: list[Task], cluster: str | None) -> Iterator[tuple[Task, list[Replay]]]:
+def _results(shared: Shared, tasks: list[Task], cluster: str | None) -> Generator[tuple[Task, list[Replay]]]:
     if cluster:
         with connected(cluster) as client:
             yield from spread(client, _work, shared, tasks)
@@ -53,8 +56,21 @@ def _results(shared: Shared, tasks: list[Task], cluster: str | None) -> Iterator
     workers = ProcessPoolExecutor(min(cpu_count(), len(tasks)), timeout=20, env=ENVIRONMENT)
     try:
         yield from (job.result() for job in as_completed([workers.submit(_work, shared, t) for t in tasks]))
+    except BrokenProcessPool as error:
+        raise TarabError(
+            "A worker was killed, perhaps for lack of memory; run this again to resume."
+        ) from error
     finally:
         workers.shutdown(kill_workers=True)
+
+
+def _stored(file: Path) -> Replay | None:
+    """None also for one that is damaged, so that it is made again."""
+    try:
+        with file.open("rb") as stream:
+            return Replay(**np.load(stream))
+    except (OSError, ValueError, EOFError, zipfile.BadZipFile):
+        return None
 
 
 def run(
@@ -73,17 +89,19 @@ def run(
         key = hashlib.sha256(shared + repr((listener, arm, protocol, settings)).encode())
         return cache / f"{key.hexdigest()[:32]}.npz"
 
+    stored = ((listener, arm, _stored(file_of(listener, arm))) for listener in listeners for arm in arms)
+    found = {(listener, arm): result for listener, arm, result in stored if result}
     tasks = [
         (listener, lacking)
         for listener in sorted(listeners, key=lambda listener: -study.dataset.answered[listener])
-        if (lacking := [arm for arm in arms if not file_of(listener, arm).exists()])
+        if (lacking := [arm for arm in arms if (listener, arm) not in found])
     ]
     if tasks:
         given = replace(study, extractors={}), coordinates_of(study), protocol, settings
-        for (listener, lacking), replays in progress.over(
-            _results(given, tasks, cluster), "Replaying listeners", len(tasks)
-        ):
-            for arm, result in zip(lacking, replays, strict=True):
-                with replacing(file_of(listener, arm)) as file:
-                    np.savez(file, **vars(result))
-    return {arm: [Replay(**np.load(file_of(listener, arm))) for listener in listeners] for arm in arms}
+        with closing(_results(given, tasks, cluster)) as results:
+            for (listener, lacking), replays in progress.over(results, "Replaying listeners", len(tasks)):
+                for arm, result in zip(lacking, replays, strict=True):
+                    found[listener, arm] = result
+                    with replacing(file_of(listener, arm)) as file:
+                        np.savez(file, **vars(result))
+    return {arm: [found[listener, arm] for listener in listeners] for arm in arms}

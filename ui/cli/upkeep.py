@@ -55,9 +55,10 @@ def _report(verb: str, counts: Mapping[str, int], kept: Path | None, as_json: bo
 def backup(file: Path, as_json: bool) -> None:
     """Copy the library to a new file. The app may be running."""
     from tarab.recommender import backups
-    from tarab.recommender.library import Library
+    from tarab.recommender.config import Config
 
-    _report("Saved", backups.backup(Library().database, file), None, as_json)
+    with backups.existing(Config.from_environment()) as library:
+        _report("Saved", backups.backup(library, file), None, as_json)
 
 
 @click.command()
@@ -72,9 +73,7 @@ def restore(file: Path, as_json: bool) -> None:
 
 
 @click.command()
-@click.option(
-    "--repair", is_flag=True, help="Rebuild a library whose features are damaged. Stop the app first."
-)
+@click.option("--repair", is_flag=True, help="Drop damaged features, which the next start computes again.")
 @options.as_json
 def doctor(repair: bool, as_json: bool) -> None:
     """Check the device, versions, checkpoints and library."""
@@ -83,7 +82,7 @@ def doctor(repair: bool, as_json: bool) -> None:
     from tarab.recommender.doctor import examine
 
     if repair:
-        _report("Rescued", *backups.repair(Config.from_environment()), as_json)
+        _report("Mended the library, which holds", backups.repair(Config.from_environment()), None, as_json)
         return
     found = list(examine(Config.from_environment()))
     lines = (f"{'ok' if one.ok else 'PROBLEM':8}{one.check:13}{one.detail}" for one in found)
