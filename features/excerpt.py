@@ -88,3 +88,10 @@ def playable(path: Path, span: Span) -> bytes:
     stereo[:, : len(fade)] *= fade
     stereo[:, -len(fade) :] *= fade[::-1]
     return encode(stereo * gain, _PLAYBACK_RATE)
+
+
+def preview(path: Path) -> bytes:
+    """`playable`, for a file that is in no library."""
+    with open_file(path) as recording:
+        span = choose(recording)[0]
+    return playable(path, span)

@@ -44,8 +44,9 @@ def _consent(connection: sa.Connection, listener: Listener, research: bool) -> N
     notes.add(connection, [Note(listener.id, notes.CONSENT, time.time(), given)])
 
 
-def _named(connection: sa.Connection, name: str) -> Listener:
-    if not (listener := listeners.find(connection, name)):
+def _named(connection: sa.Connection, name: str, number: int | None = None) -> Listener:
+    """With their id as `number`, a later listener of the same name is not taken for them."""
+    if not (listener := listeners.find(connection, name)) or number not in (None, listener.id):
         raise TarabError(f"There is no listener called {name!r}; `tarab listeners` lists them.")
     return listener
 
@@ -61,19 +62,19 @@ def enrol(library: Library, name: str, *, research: bool, profile: Mapping[str, 
         return _issue(connection, listener.id)
 
 
-def consent(library: Library, name: str, *, research: bool) -> None:
+def consent(library: Library, name: str, number: int | None = None, *, research: bool) -> None:
     with library.database.write() as connection:
-        _consent(connection, _named(connection, name), research)
+        _consent(connection, _named(connection, name, number), research)
 
 
 def has_consented(record: Record) -> bool:
     return any(note.details["version"] == CONSENT_VERSION for note in record.noted(notes.CONSENT))
 
 
-def new_code(library: Library, name: str) -> str:
+def new_code(library: Library, name: str, number: int | None = None) -> str:
     """The listener's earlier code stops working."""
     with library.database.write() as connection:
-        return _issue(connection, _named(connection, name).id)
+        return _issue(connection, _named(connection, name, number).id)
 
 
 def with_code(library: Library, code: str) -> Listener | None:
@@ -86,11 +87,17 @@ def with_name(library: Library, name: str) -> Listener | None:
         return listeners.find(connection, name)
 
 
-def forget(library: Library, name: str) -> None:
+def forget(library: Library, name: str, number: int | None = None) -> None:
     """Delete a listener and all that they said, and whatever was computed from it."""
     with library.database.write() as connection:
-        listeners.delete(connection, _named(connection, name).id)
+        listeners.delete(connection, _named(connection, name, number).id)
         state.touch(connection, state.DELETION)
     library.models.forget()
     shutil.rmtree(library.config.replays, ignore_errors=True)
     library.database.scrub([schema.listeners, *schema.EVENTS])
+
+
+def last_deletion(library: Library) -> bytes | None:
+    """A value that changes whenever a listener is deleted, for whoever keeps results."""
+    with library.database.read() as connection:
+        return state.get(connection, state.DELETION)

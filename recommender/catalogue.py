@@ -99,7 +99,16 @@ class Catalogue:
 
     def within(self, scope: Scope) -> np.ndarray:
         """The numbers of the tracks that the scope holds and that a model can judge."""
-        key = scope.region, scope.sources, scope.tracks, *(player.name for player in scope.players)
+        if scope.tracks is not None:  # few, and another set for each participant
+            return np.array(
+                [
+                    n
+                    for n in self.numbers(sorted(scope.tracks))
+                    if self.judged[n] and scope.holds(self.tracks[n])
+                ],
+                int,
+            )
+        key = scope.region, scope.sources, *(player.name for player in scope.players)
         if key not in self._parts:
             self._parts[key] = np.flatnonzero(self.judged & np.fromiter(map(scope.holds, self.tracks), bool))
         return self._parts[key]

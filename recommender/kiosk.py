@@ -21,6 +21,8 @@ from tarab.recommender.track import PRACTICE, Track
 EXCERPTS = 6
 """In one visit, which makes three minutes with the card."""
 _PROGRAMME = 12
+NEEDED = _PROGRAMME + len(QUADRANTS)
+"""Tracks for the questions and the card."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Readiness:
 
     @property
     def ready(self) -> bool:
-        return self.playing.total() + self.practice >= _PROGRAMME + len(QUADRANTS)
+        return self.playing.total() + self.practice >= NEEDED
 
 
 def check(library: Library) -> Readiness:

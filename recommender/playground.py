@@ -1,5 +1,6 @@
-"""One piece, played with other cues, and how the general model hears it."""
+"""Sounds made on demand: a piece with other cues, as the general model hears it, and a test tone."""
 
+import functools
 import io
 
 import numpy as np
@@ -22,3 +23,9 @@ def play(
         _, audio = excerpt.choose(recording)
     views = {one.name: Features.of(one.name, one.windows([audio])[0]) for one in checkpoints.extractors}
     return sound, checkpoints.judge([views])[0]
+
+
+@functools.cache
+def tone() -> bytes:
+    """Five seconds at 1 kHz, as FLAC, some 40 dB below the excerpts: to set a volume by."""
+    return encode(0.002 * np.sin(2 * np.pi * 1000 * np.arange(5 * RATE) / RATE), RATE)

@@ -7,7 +7,10 @@ import sys
 import time
 
 import requests
-from playwright.sync_api import expect
+from axe_playwright_python.sync_playwright import Axe
+
+SETTLED = """() => document.querySelector('[data-test-script-state="notRunning"]')
+    && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')"""
 
 
 class App:
@@ -45,26 +48,65 @@ class App:
 
 
 def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
+    """By its label, without the hint at its key."""
+    return page.get_by_role("button").filter(has=page.get_by_text(name, exact=True), visible=True)
 
 
-def settle(page):
-    expect(page.locator('[data-test-script-state="notRunning"]')).to_be_attached()
-    expect(page.locator('[data-stale="true"]')).to_have_count(0)
+def tile(page, quadrant):
+    return page.locator(f'[class*="st-key-tile-{quadrant}"] button').filter(visible=True)
 
 
-def join(page, url, name):
-    page.goto(url)
-    page.get_by_label("Your name or nickname").fill(name)
-    button(page, "Start listening").click()
+def go(page, name):
+    page.get_by_role("link", name=name, exact=True).click()
 
 
-def at_excerpt(page, number):
-    expect(page.get_by_text(f"Excerpt {number} of 10", exact=True)).to_be_visible()
+def see(page, text):
+    """Looks at every frame, where Playwright's own waiting would back off."""
+    page.wait_for_function("text => document.body.innerText.includes(text)", arg=text)
     settle(page)
 
 
-def rate(page, energy="Energetic", mood="Positive", word="Joy"):
-    page.get_by_text(energy, exact=True).click()
-    page.get_by_text(mood, exact=True).click()
+def settle(page):
+    page.wait_for_function(SETTLED)
+
+
+def consent(page, *, research=False):
+    page.get_by_text("I am 14 or older").click()
+    if research:
+        page.get_by_text("may also be used in research").click()
+    button(page, "Continue").click()
+
+
+def join(page, url, name, *, research=False):
+    """Returns the listener's code."""
+    page.goto(url)
+    consent(page, research=research)
+    page.get_by_label("A nickname").fill(name)
+    button(page, "Start listening").click()
+    code = page.locator(".code").inner_text()
+    button(page, "Cheerful").click()
+    return code
+
+
+def at_excerpt(page, number, of=10):
+    see(page, f"Excerpt {number} of {of}")
+
+
+def rate(page, quadrant="Q1", word="Joy"):
+    tile(page, quadrant).click()
     button(page, word).click()
+
+
+def look(page, name):
+    """The page has no serious fault by axe-core, nor is it wider than its window."""
+    settle(page)
+    if folder := os.environ.get("TARAB_TEST_SCREENSHOTS"):
+        size, main = page.viewport_size, page.get_by_test_id("stMain")
+        page.set_viewport_size(size | {"height": max(size["height"], main.evaluate("main => main.scrollHeight"))})
+        page.screenshot(path=f"{folder}/{name}-{size['width']}.png", animations="disabled")
+        page.set_viewport_size(size)
+    page.evaluate("document.getAnimations().forEach(one => one instanceof CSSTransition && one.finish())")
+    found = Axe().run(page, options={"iframes": False, "resultTypes": ["violations"]}).response["violations"]
+    serious = [(one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] in ("serious", "critical")]
+    assert serious == [], name
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth"), name

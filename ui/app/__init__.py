@@ -1,44 +1,71 @@
-"""The Streamlit app, on this computer alone."""
+"""The Streamlit app."""
 
 import socket
 
 import streamlit as st
 
 from tarab.errors import TarabError
-from tarab.ui.app import spotify
-from tarab.ui.app.host import ADDRESS, Host
+from tarab.ui.app.access import LOOPBACK, Access
+from tarab.ui.app.host import Host
+from tarab.ui.app.parts import spotify
 from tarab.ui.app.shell import show
 
-__all__ = ["Host", "serve"]
+__all__ = ["Access", "Host", "serve"]
 
+_PORTS = range(8501, 8601)
 _CONFIG = {
-    "server.address": ADDRESS,
-    "server.allowedHosts": [ADDRESS, "localhost"],
     "server.showEmailPrompt": False,
     "server.fileWatcherType": "none",
-    "browser.serverAddress": ADDRESS,
+    "server.maxUploadSize": 200,
     "browser.gatherUsageStats": False,
     "client.toolbarMode": "minimal",
     "client.showErrorDetails": "none",
+    "logger.hideWelcomeMessage": True,
+    "runner.postScriptGC": False,  # a full collection after each tap takes longer than the tap
     "theme.base": "light",
     "theme.primaryColor": "#8A3B12",
+    "theme.linkColor": "#8A3B12",
     "theme.backgroundColor": "#FFFCF7",
     "theme.secondaryBackgroundColor": "#F5EDE1",
+    "theme.borderColor": "#DDD0BF",
     "theme.textColor": "#2B2420",
+    "theme.yellowTextColor": "#664A00",
+    "theme.greenTextColor": "#0B5C30",
     "theme.headingFont": "serif",
+    "theme.baseRadius": "0.7rem",
 }
+
+
+def _free_port(address: str, wanted: int | None) -> int:
+    for port in [wanted] if wanted else _PORTS:
+        try:
+            socket.create_server(
+                (address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET
+            ).close()
+            return port
+        except OSError as error:
+            cause = error
+    raise TarabError(
+        f"Tarab can't listen on {address}, port {port} ({cause.strerror}); change --host or --port."
+    )
 
 
 def serve(host: Host, *, port: int | None = None, browser: bool = True) -> None:
     """Run until stopped."""
-    try:
-        socket.create_server((ADDRESS, port or 0)).close()
-    except OSError as error:
-        raise TarabError(f"Port {port} is taken or not allowed; choose another with --port.") from error
+    access = host.access
+    port = _free_port(access.address, port)
 
     def page() -> None:
         show(host)
 
     host.start()
-    config = _CONFIG | {"server.headless": not browser} | ({"server.port": port} if port else {})
+    print("\n".join(host.greeting(port)), flush=True)
+    config = _CONFIG | {
+        "server.address": access.address,
+        "server.port": port,
+        "server.headless": not browser,
+        "server.allowedHosts": access.host_names,
+        "server.corsAllowedOrigins": [access.public_url or f"http://{LOOPBACK}"],
+        "browser.serverAddress": access.reachable_at,
+    }
     st.App(page, routes=[spotify.callback(host.sign_ins)]).run(config=config)

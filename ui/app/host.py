@@ -1,5 +1,6 @@
 """What all visitors share: the library, the work behind the pages, and how the app was started."""
 
+import functools
 import importlib
 import threading
 from collections.abc import Callable
@@ -7,39 +8,80 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tarab.recommender.jobs import Jobs
+from tarab.recommender.kiosk import Room
 from tarab.recommender.library import Library
+from tarab.recommender.progress import Progress
 from tarab.recommender.spotify import Connection, SignIns
+from tarab.recommender.studies.participation import Study
 from tarab.recommender.track import PRACTICE
+from tarab.ui.app.access import Access
 
-ADDRESS = "127.0.0.1"
-TROMPA = "trompa"
-TITLES = {TROMPA: "The TROMPA-MER catalogue", PRACTICE: "The practice set", "starter": "The starter set"}
+TROMPA, STARTER = "trompa", "starter"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Host:
     library: Library
     folder: Path | None = None
     committee: str = "adaptive"
-    study: bool = False
+    assign: bool = False
+    """Whether each listener gets one of the paper's strategies at random."""
+    study: Study | None = None
+    kiosk: bool = False
+    idle: float = 75
+    """Seconds without a touch after which the kiosk starts again."""
+    access: Access = field(default_factory=Access)
     connect: Callable[[str, str], Connection] = Connection
     """Makes a visitor's connection to Spotify from a client id and a redirect address."""
     jobs: Jobs = field(default_factory=Jobs)
     sign_ins: SignIns = field(default_factory=SignIns)
+    room: Room = field(default_factory=Room)
+
+    @property
+    def public(self) -> bool:
+        """Whether strangers are expected, wherever a request comes from."""
+        return bool(self.access.host or self.access.public_url or self.kiosk or self.study)
 
     def add(self, target: str, region: str | None = None) -> None:
-        title = TITLES.get(target, target)
-        self.jobs.start(title, lambda progress: self.library.add(target, region=region, progress=progress))
+        def work(progress: Progress) -> object:
+            outcome = self.library.add(target, region=region, progress=progress)
+            if outcome.added:
+                self.room.renew()
+            return outcome
+
+        self.jobs.start(target, work)
 
     def start(self) -> None:
-        """Fetch whatever a first listener would miss."""
+        """Fetch whatever a first listener would miss. A study has its own music, and a kiosk no network."""
         sources = self.library.sources()
         if self.folder:
             self.add(str(self.folder.absolute()))
-        elif sources <= {TROMPA, PRACTICE}:
+        elif sources <= {TROMPA, PRACTICE} and not self.study:
             self.add(PRACTICE)
-        if TROMPA not in sources and not self.library.config.offline:
+        if TROMPA not in sources and not (self.library.config.offline or self.kiosk or self.study):
             self.add(TROMPA)
-        self.jobs.start("Your library", self.library.refresh)
-        # modAL takes seconds to load, and a listener takes as long to type their name.
-        threading.Thread(target=importlib.import_module, args=["tarab.active.adaptive"], daemon=True).start()
+
+    @functools.cache  # noqa: B019 (a host lasts as long as its process)
+    def warm_up(self) -> None:
+        """Once the first page is out. modAL takes seconds to load, and a listener as long to join."""
+
+        def load() -> None:
+            importlib.import_module("tarab.active.adaptive")
+            importlib.import_module("tarab.features.excerpt")
+
+        def refresh(progress: Progress) -> None:
+            self.library.models.catalogue()
+            self.library.refresh(progress)
+
+        threading.Timer(0.3, load).start()
+        self.jobs.start("library", refresh)
+
+    def greeting(self, port: int) -> list[str]:
+        url = self.access.url(port)
+        lines = [f"Tarab is at {url}"]
+        if self.kiosk:
+            lines += [f"The check before the event is at {url}/event", f"The second screen is at {url}/room"]
+        if not self.access.password:
+            needed = "" if self.public else ", needed only through a proxy"
+            lines.append(f"The host's password{needed}: {self.access.generated}")
+        return lines

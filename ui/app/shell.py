@@ -1,103 +1,90 @@
-"""Around every page: who is listening, their settings, and the way between pages."""
+"""Around every page: the look, the language, who may see it, and the way to the others."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import importlib
+from collections.abc import Callable, Mapping
+from pathlib import Path
 
 import streamlit as st
 
-from tarab.errors import TarabError
-from tarab.recommender.record import ROUND
-from tarab.recommender.store.listeners import MAX_NAME, RESEARCH
-from tarab.ui.app import compare, for_you, library, listen, network, text, work
+from tarab.ui.app import language, session
 from tarab.ui.app.host import Host
-from tarab.ui.app.visit import EVERYTHING, OWN, PROBLEM, QUESTION, Visit, attempt, collections
+from tarab.ui.app.language import N_, _
+from tarab.ui.app.pages import join
+from tarab.ui.app.parts import browser, work
 
-_NAME = "listener"
-_CHOICES = {
-    "embeds": "Allow players from Spotify and Muziekweb",
-    "blind": "Hide titles while I rate",
-    RESEARCH: "My answers may be used in research, without my name",
+_STYLE = Path(__file__).with_name("style.css")
+_LISTENERS = {"listen": N_("Listen"), "for_you": N_("For you"), "discover": N_("Discover"), "you": N_("You")}
+_OPEN = {"guide": N_("Guide")}
+_HOSTS = {
+    "library": N_("Library"),
+    "research": N_("Research"),
+    "compare": N_("Compare"),
+    "event": N_("Event check"),
 }
+_HOST_IDLE = 8  # times the kiosk's, before a host's page on it locks again
 
 
-@contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except TarabError as error:
-        st.warning(text.plain(str(error)))
+def _titles(host: Host) -> dict[str, str]:
+    """By module. The first is the front page."""
+    if host.kiosk:
+        return {"kiosk": N_("Listen"), "room": N_("The room"), **_HOSTS}
+    if host.study:
+        return {"study": N_("The study"), "you": _LISTENERS["you"], **_HOSTS}
+    return _LISTENERS | _OPEN | _HOSTS
 
 
-def _join(host: Host, name: str) -> None:
-    st.session_state[_NAME] = host.library.listener(name).join()
+def _page(name: str, show: Callable[[str], None], title: str, first: bool) -> st.Page:
+    return st.Page(lambda: show(name), title=_(title), url_path=name.replace("_", "-"), default=first)
 
 
-def _leave() -> None:
-    st.session_state.clear()
-    st.query_params.clear()
-
-
-def _welcome(host: Host) -> None:
-    st.title("Tarab")
-    st.markdown(
-        f"Say how {ROUND} short excerpts sound to you, and get music that feels the way *you* hear it."
-    )
-    with st.form("join", border=False):
-        name = st.text_input("Your name or nickname", max_chars=MAX_NAME)
-        st.caption("Your answers stay on this computer. Give the same name next time to go on.")
-        if st.form_submit_button("Start listening", type="primary"):
-            _join(host, name)
-            st.rerun()
-
-
-def _settings(host: Host, name: str) -> Visit:
-    st.text(f"Listening as {name}")
-    parts, key = collections(host), "collection"
-    if st.session_state.get(key) not in parts:
-        st.session_state[key] = OWN if host.folder else EVERYTHING
-    chosen = st.radio("Music", list(parts), key=key, on_change=st.session_state.pop, args=(QUESTION, None))
-    visit = Visit.of(host, name, parts[chosen], not host.library.config.offline and network.online())
-    for choice, label in _CHOICES.items():
-        value = bool(visit.record.preferences.get(choice))
-        st.checkbox(label, value, f"{choice} {value}", on_change=visit.prefer, args=(choice, not value))
-    st.button("Change listener", on_click=_leave)
-    return visit
-
-
-def _listening(host: Host, page: st.Page, first: st.Page, second: st.Page) -> None:
-    if _NAME not in st.session_state and (named := st.query_params.get(_NAME)):
-        attempt(_join, host, named)
-    if not (name := st.session_state.get(_NAME)):
-        _welcome(host)
+def _header(host: Host, pages: Mapping[str, st.Page], here: str, languages: list[str]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="header"):
+        st.html('<div class="brand"><i></i>Tarab</div>', width="stretch")
+        language.picker(languages, f"language {session.nonce()}")
+    if host.kiosk and here not in _HOSTS:
         return
-    st.query_params[_NAME] = name  # so that a reload keeps the listener
-    with st.sidebar:
-        visit = _settings(host, name)
-    if visit.record.due:
-        visit.loop.recommend()
-        st.switch_page(second)
-    if page is first:
-        listen.show(visit)
-    else:
-        for_you.show(visit, first)
+    with st.container(horizontal=True, gap=None, key="navigation"):
+        for name, page in pages.items():
+            if (name not in _HOSTS or session.trusted(host)) and (name != "event" or host.kiosk):
+                with st.container(width="content", key=f"{'here' if name == here else 'to'}-{name}"):
+                    st.page_link(page)
+
+
+def _footer(host: Host, pages: Mapping[str, st.Page]) -> None:
+    with st.container(key="footer"):
+        if session.trusted(host):
+            work.status(host.jobs)
+        if language.current() != "en":
+            st.caption(_("This text is model-translated from English, and no person has checked it."))
+        if session.guarded(host) and session.trusted(host):
+            st.button(_("Lock the host’s pages"), type="tertiary", on_click=session.lock)
+        elif not session.trusted(host) and not host.kiosk:
+            st.page_link(pages["library"], label=_("For the host"))
 
 
 def show(host: Host) -> None:
-    st.set_page_config("Tarab", "🎶")
+    def run(name: str) -> None:
+        module = importlib.import_module(f"tarab.ui.app.pages.{name}")
+        if name in _LISTENERS or name == "study":
+            if visit := join.admit(host, online, pages):
+                module.show(visit)
+        elif name not in _HOSTS or session.unlock(host):
+            module.show(host)
 
-    def listening() -> None:
-        _listening(host, page, first, second)
-
-    first = st.Page(listening, title="Listen", default=True)
-    second = st.Page(listening, title="For you", url_path="for-you")
-    others = [
-        st.Page(lambda: library.show(host), title="Library", url_path="library"),
-        st.Page(lambda: compare.show(host), title="Compare", url_path="compare"),
-    ]
-    page = st.navigation([first, second, *others], position="top")
-    with st.container():  # always there, so that a message never moves the player, which would restart it
-        if problem := st.session_state.pop(PROBLEM, None):
-            st.warning(text.plain(problem))
-    with st.container(), _explained():
+    languages = list(host.study.design.languages if host.study else language.NAMES)
+    language.settle(languages)
+    pages = {name: _page(name, run, title, not n) for n, (name, title) in enumerate(_titles(host).items())}
+    page = st.navigation(list(pages.values()), position="hidden")
+    here = next(name for name, one in pages.items() if one is page)
+    st.set_page_config(f"{page.title} · Tarab", "🎶")
+    st.html(_STYLE)
+    if host.kiosk and here not in _HOSTS:
+        session.lock()
+    _header(host, pages, here, languages)
+    online = browser.sync(host, here)
+    with session.explained(host):
         page.run()
-    work.status(host.jobs)
+    _footer(host, pages)
+    if host.kiosk and here != "room":
+        session.end_when_idle(host.idle * (_HOST_IDLE if here in _HOSTS else 1))
+    host.warm_up()

@@ -1,13 +1,11 @@
 """The `tarab` command. Each subcommand imports what it needs when it runs, so `--help` is quick."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
 from tarab.errors import TarabError
-from tarab.ui.cli import listening, music, studies, upkeep
-from tarab.ui.cli.options import committee
+from tarab.ui.cli import listening, music, serving, studies, upkeep
 
 
 class _Tarab(click.Group):
@@ -33,21 +31,11 @@ def main() -> None:
     """
 
 
-@main.command()
-@click.argument("folder", required=False, type=click.Path(path_type=Path))
-@click.option("--port", type=click.IntRange(1, 65535), help="By default the first free one from 8501.")
-@click.option("--no-browser", is_flag=True, help="Don't open a browser.")
-@committee
-@click.option("--study", is_flag=True, help="Assign each listener mc, hc, mix or rand at random, for good.")
-def app(folder: Path | None, port: int | None, no_browser: bool, committee: str, study: bool) -> None:
-    """Start the app, adding FOLDER in the background."""
-    if folder and not folder.exists():
-        raise TarabError(f"There is no folder or command called {folder}; `tarab --help` lists the commands.")
-    from tarab.recommender.library import Library
-    from tarab.ui.app import Host, serve
-
-    serve(Host(Library(), folder, committee, study), port=port, browser=not no_browser)
-
-
-for _command in (*music.COMMANDS, *listening.COMMANDS, *studies.COMMANDS, *upkeep.COMMANDS):
+for _command in (
+    *serving.COMMANDS,
+    *music.COMMANDS,
+    *listening.COMMANDS,
+    *studies.COMMANDS,
+    *upkeep.COMMANDS,
+):
     main.add_command(_command)

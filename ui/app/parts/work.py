@@ -3,14 +3,16 @@
 import streamlit as st
 
 from tarab.recommender.jobs import Job, Jobs
-from tarab.ui.app.text import plain
+from tarab.ui.app import words
+from tarab.ui.app.language import _
+from tarab.ui.app.parts.text import plain
 
 
 def _bar(job: Job) -> None:
     progress = job.progress
-    failed = f", {len(progress.failures):,} failed" if progress.failures else ""
+    failed = _("Failed: {count}", count=len(progress.failures)) if progress.failures else ""
     share = min(1, progress.done / progress.total) if progress.total else 0
-    st.progress(float(share), plain(f"{job.title}. {progress.describe()}{failed}"))
+    st.progress(float(share), plain(f"{words.collection(job.title)}. {progress.describe()}. {failed}"))
 
 
 def status(jobs: Jobs) -> None:

@@ -6,45 +6,50 @@ from tarab.errors import AudioError
 from tarab.recommender.library import Library
 from tarab.recommender.players import Embed, Player, embeds_for
 from tarab.recommender.track import Track
-from tarab.ui.app import text
+from tarab.ui.app.language import _
+from tarab.ui.app.parts import text
 from tarab.ui.app.visit import Visit
 
 FILE = "file"
 
 
-@st.cache_resource(max_entries=32, show_spinner=False)
+@st.cache_resource(max_entries=64, show_spinner=False)
 def _excerpt(_library: Library, _track: Track, content: str | None) -> bytes:
     return _library.excerpt(_track)
 
 
 def _ask_leave(visit: Visit, offered: list[tuple[Player, Embed]], key: str) -> None:
-    names = " or ".join(player.label for player, _ in offered)
-    st.info(
-        f"This track plays in a player from {names}. Loading it tells that service your internet address, "
-        "and it may set cookies."
+    names = " / ".join(player.label for player, _embed in offered)
+    notice = _(
+        "This track plays in a player from {names}. Loading it tells that service your internet address, "
+        "and it may set cookies.",
+        names=names,
     )
+    st.info(notice)
     with st.container(horizontal=True):
         st.button(
-            "Allow these players",
+            _("Allow these players"),
             f"allow {key}",
             type="primary",
             on_click=visit.prefer,
             args=("embeds", True),
         )
-        st.button("Only music on this computer", f"deny {key}", on_click=visit.prefer, args=("embeds", False))
+        st.button(
+            _("Only music on this computer"), f"deny {key}", on_click=visit.prefer, args=("embeds", False)
+        )
 
 
 def _embed(visit: Visit, offered: list[tuple[Player, Embed]], key: str, blind: bool) -> str:
     wanted = visit.record.preferences.get("player")
     player, embed = next((pair for pair in offered if pair[0].name == wanted), offered[0])
-    st.iframe((blind and embed.blind_url) or embed.url, height=embed.height, alt=f"{player.label} player")
+    st.iframe((blind and embed.blind_url) or embed.url, height=embed.height, alt=player.label)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.link_button(f"Open in {player.label}", embed.link, type="tertiary", icon=":material/open_in_new:")
-        for other, _ in (pair for pair in offered if pair[0] is not player):
-            label, choice = f"Use {other.label}", ("player", other.name)
+        st.link_button(_("Open in {name}", name=player.label), embed.link, type="tertiary")
+        for other in (pair[0] for pair in offered if pair[0] is not player):
+            label, choice = _("Use {name}", name=other.label), ("player", other.name)
             st.button(label, f"{other.name} {key}", type="tertiary", on_click=visit.prefer, args=choice)
     if blind and not embed.blind_url:
-        st.caption(f"{player.label} has no way to hide its title.")
+        st.caption(_("{name} has no way to hide its title.", name=player.label))
     return player.name
 
 
@@ -52,15 +57,20 @@ def play(visit: Visit, track: Track, key: str, *, autoplay: bool = False, blind:
     """The name of the player that is shown, or None if the track can't be heard yet."""
     used, offered = None, embeds_for(track, visit.loop.scope.players)
     if not blind:
-        text.track_label(track)
+        st.html(text.track(track))
     if track.on_disk:
         try:
-            st.audio(_excerpt(visit.host.library, track, track.content), "audio/flac", autoplay=autoplay)
+            st.audio(
+                _excerpt(visit.library, track, track.content),
+                "audio/flac",
+                autoplay=autoplay,
+                alt=_("Excerpt"),
+            )
             used = FILE
-        except AudioError as error:
-            st.warning(f"This track can't be played: {error}.")
+        except AudioError:
+            st.warning(_("This track can’t be played now."))
     elif not offered:
-        st.warning("This track can't be played now.")
+        st.warning(_("This track can’t be played now."))
     elif visit.record.preferences.get("embeds"):
         used = _embed(visit, offered, key, blind)
     else:

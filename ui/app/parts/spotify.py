@@ -11,8 +11,8 @@ from tarab.errors import TarabError
 from tarab.recommender.players import Spotify
 from tarab.recommender.spotify import Connection, SignIns
 from tarab.recommender.track import Track
-from tarab.ui.app import text
-from tarab.ui.app.host import ADDRESS
+from tarab.ui.app.language import _
+from tarab.ui.app.parts import text
 from tarab.ui.app.visit import Visit
 
 _PATH = "/spotify/callback"
@@ -34,44 +34,51 @@ def callback(sign_ins: SignIns) -> Route:
 def _sign_in(sign_ins: SignIns, connection: Connection) -> None:
     if connection.signed_in:
         st.rerun()
-    st.link_button("Sign in to Spotify", sign_ins.begin(connection))
+    st.link_button(_("Sign in to Spotify"), sign_ins.begin(connection))
     st.caption(
-        "Your sign-in lasts for this visit. Nothing from Spotify is stored or used to learn about you."
+        _("Your sign-in lasts for this visit. Nothing from Spotify is stored or used to learn about you.")
     )
 
 
 def _link(track: Track, found: str | None) -> None:
-    text.track_label(track)
+    st.html(text.track(track))
     if embed := Spotify().embed(found or ""):
-        st.link_button("Open in Spotify", embed.link, type="tertiary", icon=":material/open_in_new:")
+        st.link_button(_("Open in {name}", name=Spotify.label), embed.link, type="tertiary")
 
 
 def _actions(visit: Visit, connection: Connection, tracks: Sequence[Track]) -> None:
     with st.container(horizontal=True):
-        save, look_up = st.button("Save as a private playlist"), st.button("Find these on Spotify")
-        st.button("Sign out of Spotify", on_click=connection.sign_out)
+        save, look_up = st.button(_("Save as a private playlist")), st.button(_("Find these on Spotify"))
+        st.button(_("Sign out of Spotify"), on_click=connection.sign_out)
     with st.form("match", border=False):
-        playlist = st.text_input("A playlist’s link, or nothing for your saved tracks", max_chars=300)
-        match = st.form_submit_button("Find them in this library")
+        playlist = st.text_input(_("A playlist’s link, or nothing for your saved tracks"), max_chars=300)
+        match = st.form_submit_button(_("Find them in this library"))
     if save:
-        st.success(f"Saved {connection.save('Tarab', tracks)} of {len(tracks)} tracks to the playlist Tarab.")
+        st.success(
+            _(
+                "Saved {saved} of {count} tracks to the playlist Tarab.",
+                saved=connection.save("Tarab", tracks),
+                count=len(tracks),
+            )
+        )
     for track in tracks if look_up else ():
         _link(track, found := connection.look_up(track))
         if not found:
-            st.caption("Not found on Spotify.")
+            st.caption(_("Not found on Spotify."))
     if match:
-        matched = connection.match(visit.host.library.models.catalogue().tracks, playlist.strip() or None)
-        more = f" The first {_SHOWN} are below." if len(matched) > _SHOWN else ""
-        st.success(f"This library has {len(matched):,} of them.{more}")
+        matched = connection.match(visit.library.models.catalogue().tracks, playlist.strip() or None)
+        st.success(
+            _("Found in this library: {count}. Up to {shown} are listed.", count=len(matched), shown=_SHOWN)
+        )
         for track in matched[:_SHOWN]:
             _link(track, track.ids.get(Spotify.name))
 
 
 def panel(visit: Visit, tracks: Sequence[Track]) -> None:
-    if not (visit.online and (client_id := visit.host.library.config.spotify_client_id)):
+    if not (visit.online and (client_id := visit.library.config.spotify_client_id)):
         return
     if "spotify" not in st.session_state:
-        redirect = f"http://{ADDRESS}:{st.get_option('server.port')}{_PATH}"
+        redirect = visit.host.access.url(st.get_option("server.port")) + _PATH
         st.session_state["spotify"] = visit.host.connect(client_id, redirect)
     connection: Connection = st.session_state["spotify"]
     with st.expander("Spotify"):

@@ -1,0 +1,34 @@
+"""The check before an event: what will play with no network."""
+
+import streamlit as st
+
+from tarab.recommender import kiosk
+from tarab.ui.app import words
+from tarab.ui.app.host import STARTER, Host
+from tarab.ui.app.language import _
+from tarab.ui.app.parts import text
+
+
+def show(host: Host) -> None:
+    found = kiosk.check(host.library)
+    st.header(_("Event check"))
+    if not found.ready:
+        st.warning(_("There is too little music here for a visit without a network."))
+    elif found.playing.total() < kiosk.NEEDED:
+        st.warning(
+            _("Visitors would hear synthetic practice pieces. Add real music while you have a network.")
+        )
+    else:
+        st.success(_("Ready. Visitors will hear real music, with no network."))
+    rows = [
+        (words.region(name) if name else _("No region"), count, _("Yes"))
+        for name, count in found.playing.most_common()
+    ]
+    rows += [
+        (words.collection("practice"), found.practice, _("Yes")),
+        (_("Only in online players"), found.needing_network, _("No")),
+        (_("Files that are missing"), found.missing, _("No")),
+    ]
+    text.table([_("Music"), _("Tracks"), _("Plays offline")], [row for row in rows if row[1]])
+    st.button(_("Download the starter set"), type="primary", on_click=host.add, args=(STARTER,))
+    st.caption(_("Two dozen openly licensed tracks a region, which then play offline."))

@@ -1,0 +1,132 @@
+"""The way in: consent, a nickname or a code, and the mood of this visit."""
+
+import time
+from collections.abc import Mapping
+
+import streamlit as st
+
+from tarab.active.strategies import CONSENSUS
+from tarab.errors import NameTaken
+from tarab.recommender import accounts
+from tarab.recommender.store import notes
+from tarab.recommender.store.listeners import MAX_NAME, RESEARCH
+from tarab.recommender.studies.participation import assign
+from tarab.text import one_line
+from tarab.ui.app import session
+from tarab.ui.app.host import Host
+from tarab.ui.app.language import _
+from tarab.ui.app.parts import moods, profile, text
+from tarab.ui.app.visit import Visit
+
+_CONSENT, _NEW, _ADMITTED = "consent", "new", "admitted"
+_VISIT = 3 * 3600  # seconds for which a mood holds
+
+
+def _consent(host: Host, research: bool = False) -> bool | None:
+    """Their choice about research, once they have agreed."""
+    with st.form(f"consent {session.nonce()}"):
+        st.subheader(_("Before you start"))
+        if host.study and host.study.design.information:
+            st.text(host.study.design.information)
+        st.markdown(
+            _(
+                "Tarab keeps your nickname, your answers and whatever else you tell it, on the host’s computer. "
+                "Others see your answers only as counts, without your name. The host can see them all. "
+                "You can download or delete everything at any time, on the page called You."
+            )
+        )
+        agreed = st.checkbox(_("I am 14 or older, I take part of my own free will, and I agree to this."))
+        research = st.checkbox(
+            _("My answers may also be used in research and published, without my name."), research
+        )
+        if st.form_submit_button(_("Continue"), type="primary"):
+            if agreed:
+                return research
+            st.warning(_("To take part, tick the first box. The second is your own choice."))
+    return None
+
+
+def _come_back(host: Host) -> None:
+    by_name = not session.guarded(host)
+    with st.form(f"back {session.nonce()}"):
+        st.subheader(_("Been here before?"))
+        label = _("Your nickname or code") if by_name else _("Your code")
+        given = one_line(st.text_input(label, max_chars=MAX_NAME, autocomplete="off"))
+        if not st.form_submit_button(_("Come back")) or not given:
+            return
+        if found := accounts.with_code(host.library, given):
+            session.sign_in(found.name, given)
+        elif by_name and (found := accounts.with_name(host.library, given)):
+            session.sign_in(found.name, None)
+        else:
+            st.warning(_("Nobody here goes by that. Check it, or ask the host for a new code."))
+            return
+    st.rerun()
+
+
+def _nickname(host: Host) -> None:
+    st.header(_("What shall we call you?"))
+    with st.form("join", border=False):
+        name = one_line(st.text_input(_("A nickname"), max_chars=MAX_NAME, autocomplete="off"))
+        about = {} if host.study else profile.fields({})
+        if not st.form_submit_button(_("Start listening"), type="primary"):
+            return
+        if not name:
+            st.warning(_("Type a nickname first."))
+        elif not host.access.joins.allows():
+            st.warning(_("Too many tries. Wait a minute, then try again."))
+        else:
+            try:
+                code = accounts.enrol(host.library, name, research=st.session_state[_CONSENT], profile=about)
+            except NameTaken:
+                st.warning(_("That nickname is taken. Choose another."))
+                return
+            del st.session_state[_CONSENT]
+            session.sign_in(name, code)
+            st.session_state[_NEW] = True
+            st.rerun()
+
+
+def _welcome(host: Host) -> None:
+    if _CONSENT in st.session_state:
+        _nickname(host)
+        st.button(_("Back"), type="tertiary", on_click=st.session_state.pop, args=(_CONSENT, None))
+        return
+    if host.study:
+        st.title(text.plain(host.study.design.name))
+    else:
+        st.title(_("Music that feels the way you hear it"))
+        st.markdown(
+            _(
+                "Say how ten short excerpts sound to you, and find music from all over the world by your own ear."
+            )
+        )
+    if (research := _consent(host)) is not None:
+        st.session_state[_CONSENT] = research
+        st.rerun()
+    _come_back(host)
+
+
+def admit(host: Host, online: bool, pages: Mapping[str, st.Page]) -> Visit | None:
+    """The listener's visit, or None while a step of the way in is shown."""
+    if not (listener := session.listener(host)):
+        _welcome(host)
+        return None
+    visit = Visit.of(host, listener, online, pages)
+    if not accounts.has_consented(visit.record):
+        if (research := _consent(host, bool(listener.preferences.get(RESEARCH)))) is not None:
+            accounts.consent(host.library, listener.name, listener.id, research=research)
+            st.rerun()
+        return None
+    if st.session_state.get(_ADMITTED) != listener.id:
+        if not any(note.time > time.time() - _VISIT for note in visit.record.noted(notes.MOOD)):
+            if st.session_state.get(_NEW):
+                text.code(st.session_state[session.CODE])
+            moods.check_in(visit)
+            return None
+        if host.study:
+            host.study.admit(visit.loop)
+        elif host.assign:
+            assign(visit.loop, CONSENSUS)
+        st.session_state[_ADMITTED] = listener.id
+    return visit

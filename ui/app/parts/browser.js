@@ -1,0 +1,14 @@
+export default function ({ data, setStateValue }) {
+    const root = document.documentElement;
+    Object.assign(root, { lang: data.language, dir: data.direction });
+    root.dataset.page = data.page;
+    if (data.code !== null) {
+        const ending = data.code ? "" : "; Max-Age=0", secure = location.protocol === "https:" ? "; Secure" : "";
+        document.cookie = `${data.cookie}=${encodeURIComponent(data.code)}; Path=/; SameSite=Strict${secure}${ending}`;
+    }
+    const report = () => navigator.onLine !== data.online && setStateValue("online", navigator.onLine);
+    const events = ["online", "offline"];
+    events.forEach(name => window.addEventListener(name, report));
+    report();
+    return () => events.forEach(name => window.removeEventListener(name, report));
+}

@@ -1,0 +1,111 @@
+"""The excerpt that is being asked about. It stays until it is answered, though a better one may have arrived."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from tarab.errors import NothingToPlay
+from tarab.recommender.track import Track
+from tarab.ui.app import language
+from tarab.ui.app.language import _
+from tarab.ui.app.session import attempt
+from tarab.ui.app.visit import Visit
+
+_KEY = "question"
+
+
+@dataclass(frozen=True)
+class Asked:
+    track: Track
+    guess: str | None
+    shown: int
+    """In nanoseconds."""
+
+    @property
+    def key(self) -> str:
+        """For its own widgets, so that a second click finds none."""
+        return str(self.shown)
+
+    def answer(
+        self, visit: Visit, quadrant: str, then: Callable[[str], None] | None = None, **more: Any
+    ) -> None:
+        """Record an answer with the model's guess and the time taken, `then` call back with the track's id."""
+
+        def record(track: str) -> None:
+            visit.loop.answer(track, quadrant, guess=self.guess, **self.setting, **more)
+            if then:
+                then(track)
+
+        self.close(record)
+
+    @property
+    def setting(self) -> dict[str, Any]:
+        return {"seconds": round((time.monotonic_ns() - self.shown) / 1e9, 1), "language": language.current()}
+
+    def close(self, action: Callable[..., object], *arguments: Any, **options: Any) -> None:
+        """Call `action` with the track's id, once, and move on if it works."""
+
+        def work() -> None:
+            action(self.track.id, *arguments, **options)
+            drop()
+
+        if st.session_state.get(_KEY) is self:
+            attempt(work)
+
+
+def put(track: Track, guess: str | None = None) -> Asked:
+    st.session_state[_KEY] = asked = Asked(track, guess, time.monotonic_ns())
+    return asked
+
+
+def drop() -> None:
+    st.session_state.pop(_KEY, None)
+
+
+def standing(visit: Visit) -> Asked | None:
+    asked: Asked | None = st.session_state.get(_KEY)
+    return asked if asked and visit.loop.scope.holds(asked.track) else None
+
+
+def _next(visit: Visit) -> Asked | None:
+    """None while better music is on its way than what is here: none at all, or only what was met."""
+    busy = visit.host.jobs.busy  # read first: a job may end while the question is chosen
+    try:
+        question = visit.loop.ask()[0]
+    except NothingToPlay:
+        if not busy:
+            raise
+        return None
+    return (
+        None
+        if busy and question.track.id in dict(visit.record.met())
+        else put(question.track, question.quadrant)
+    )
+
+
+@st.fragment(run_every=1)
+def _wait(visit: Visit) -> None:
+    st.info(_("The next excerpt is being prepared. This page goes on by itself."))
+    if not visit.host.jobs.busy or _next(visit):
+        st.rerun()
+
+
+def current(visit: Visit) -> Asked | None:
+    """The committee's choice. Without one yet, the page waits."""
+    if not (asked := standing(visit) or _next(visit)):
+        _wait(visit)
+    return asked
+
+
+def wont_play(visit: Visit, asked: Asked) -> None:
+    skip = visit.loop.skip
+    st.button(
+        _("It won’t play"),
+        f"mute {asked.key}",
+        on_click=asked.close,
+        args=(skip,),
+        kwargs={"unplayable": True},
+    )

@@ -1,0 +1,65 @@
+"""Tracks, quadrants and counts as HTML, with text from outside kept as text."""
+
+import re
+from collections.abc import Iterable, Sequence
+from html import escape
+
+import streamlit as st
+
+from tarab.recommender.emotions import QUADRANTS
+from tarab.recommender.track import Track
+from tarab.text import path_text
+from tarab.ui.app import words
+from tarab.ui.app.language import _
+
+
+def plain(text: str) -> str:
+    """Markdown that shows `text` as it is. The word joiner keeps links, emoji and arrows from being found in it."""
+    return re.sub(
+        r"[!-/:-@\[-`{-~]", lambda mark: f"\\{mark[0]}" + "\u2060" * (mark[0] in ":@.-<>~"), path_text(text)
+    )
+
+
+def typed(text: object) -> str:
+    """HTML that shows `text` as it is, in its own direction."""
+    return f"<bdi>{escape(path_text(str(text)))}</bdi>"
+
+
+def cited(title: str) -> str:
+    return f"<i>{typed(title)}</i>"
+
+
+def feel(quadrant: str) -> str:
+    return f'<span class="feel {quadrant}">{words.feel(quadrant)}</span>'
+
+
+def track(one: Track, prefix: str = "") -> str:
+    about = " · ".join(typed(part) for part in (one.artist, words.region(one.region or ""), one.year) if part)
+    return f'<div class="track">{prefix}<strong>{typed(one.title)}</strong><br><small>{about}</small></div>'
+
+
+def credit(one: Track) -> None:
+    if given := ", ".join(filter(None, (one.credit, one.licence))):
+        safe = one.link and one.link.startswith(("https://", "http://"))
+        link = f' <a href="{escape(one.link or "")}" target="_blank" rel="noreferrer">{_("Source")}</a>'
+        st.html(f'<small class="credit">{typed(given)}.{link if safe else ""}</small>')
+
+
+def bar(counts: Sequence[int]) -> str:
+    """How many chose each quadrant, in colours and in words."""
+    chosen = [(quadrant, count) for quadrant, count in zip(QUADRANTS, counts, strict=True) if count]
+    parts = "".join(f'<i class="{quadrant}" style="flex:{count}"></i>' for quadrant, count in chosen)
+    legend = "".join(f'<span class="dot {q}">{words.feel(q)}: {count:,}</span>' for q, count in chosen)
+    return f'<div class="bar" aria-hidden="true">{parts}</div><div class="legend">{legend}</div>'
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    head = "".join(f"<th>{escape(name)}</th>" for name in header)
+    body = "".join(f"<tr>{''.join(f'<td>{typed(cell)}</td>' for cell in row)}</tr>" for row in rows)
+    st.html(f'<table class="rows"><tr>{head}</tr>{body}</table>')
+
+
+def code(secret: str) -> None:
+    with st.container(border=True):
+        st.html(f'<div class="code">{typed(secret)}</div>')
+        st.caption(_("This is your code. Keep it to yourself, and type it to come back, on any device."))

@@ -1,0 +1,125 @@
+"""What one browser tab is: a stranger's or the host's, whose, and what last went wrong in it."""
+
+import logging
+import secrets
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import streamlit as st
+
+from tarab.errors import NothingToPlay, TarabError
+from tarab.recommender import accounts
+from tarab.recommender.store.listeners import Listener
+from tarab.ui.app.access import came_directly
+from tarab.ui.app.host import Host
+from tarab.ui.app.language import _
+from tarab.ui.app.parts import text
+
+COOKIE = "tarab_code"
+CODE = "code"
+"""The key of the listener's code, which is empty once they have signed out."""
+_NAME, _UNLOCKED, _PROBLEM, _TOUCHED = "listener", "unlocked", "problem", "touched"
+
+
+def guarded(host: Host) -> bool:
+    return host.public or not came_directly(st.context.headers, st.get_option("server.port"))
+
+
+def trusted(host: Host) -> bool:
+    return not guarded(host) or _UNLOCKED in st.session_state
+
+
+def lock() -> None:
+    st.session_state.pop(_UNLOCKED, None)
+
+
+def unlock(host: Host) -> bool:
+    """Whether the host's pages are open. Until they are, this asks for the password."""
+    if trusted(host):
+        return True
+    st.header(_("For the host"))
+    with st.form("unlock", border=False, clear_on_submit=True):
+        password = st.text_input(_("The host’s password"), type="password", max_chars=200, autocomplete="off")
+        st.caption(_("It is printed where Tarab was started, unless the host set their own."))
+        if st.form_submit_button(_("Unlock"), type="primary"):
+            if not host.access.attempts.allows():
+                st.warning(_("Too many tries. Wait a minute, then try again."))
+            elif not host.access.accepts(password):
+                st.warning(_("That is not the password."))
+            else:
+                st.session_state[_UNLOCKED] = True
+                st.rerun()
+    return False
+
+
+def listener(host: Host) -> Listener | None:
+    """Looked up at each run, so a deleted listener or a replaced code ends the visit at once."""
+    if guarded(host):
+        code = st.session_state.get(CODE, st.context.cookies.get(COOKIE))
+        if found := accounts.with_code(host.library, code) if code else None:
+            st.session_state[CODE] = code
+        return found
+    name = st.session_state.get(_NAME) or st.query_params.get(_NAME, "").strip()[:80]
+    if found := accounts.with_name(host.library, name) if name else None:
+        st.session_state[_NAME] = st.query_params[_NAME] = found.name  # so that a reload keeps them
+    return found
+
+
+def sign_in(name: str, code: str | None) -> None:
+    st.session_state.update({_NAME: name, CODE: code})
+
+
+def sign_out() -> None:
+    st.session_state.clear()
+    st.query_params.clear()
+    st.session_state[CODE] = ""
+
+
+def nonce() -> str:
+    """For the keys of widgets that must forget their state at a sign-out, in the browser too."""
+    return st.session_state.setdefault("nonce", secrets.token_hex(4))
+
+
+def end_when_idle(seconds: float) -> None:
+    st.session_state[_TOUCHED] = time.monotonic()
+
+    @st.fragment(run_every=min(5, seconds / 4))
+    def watch() -> None:
+        if time.monotonic() - st.session_state.get(_TOUCHED, 0) > seconds:
+            sign_out()
+            st.rerun()
+
+    watch()
+
+
+def attempt(action: Callable[..., object], *arguments: Any, **options: Any) -> None:
+    """For callbacks, which can't draw: a failure is shown at the top of the next run."""
+    try:
+        action(*arguments, **options)
+    except TarabError as error:
+        st.session_state[_PROBLEM] = error
+
+
+def _warn(host: Host, error: TarabError) -> None:
+    """A message may name the host's files, so a stranger gets a plain one."""
+    if isinstance(error, NothingToPlay):
+        st.info(_("There is no music to play here yet. The host can add some on the Library page."))
+    elif trusted(host):
+        st.warning(text.plain(str(error)))
+    else:
+        logging.getLogger(__name__).warning("%s", error)
+        st.warning(_("That did not work, and nothing was changed. Try again, or tell the host."))
+
+
+@contextmanager
+def explained(host: Host) -> Iterator[None]:
+    with st.container():  # always there, so that a message never moves the player, which would restart it
+        if problem := st.session_state.pop(_PROBLEM, None):
+            _warn(host, problem)
+    with st.container():
+        try:
+            yield
+        except TarabError as error:
+            _warn(host, error)

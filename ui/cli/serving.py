@@ -1,0 +1,73 @@
+"""The commands that start the app: app and study."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tarab.errors import TarabError
+from tarab.ui.cli import options, output
+
+
+def _server(command: options.Command) -> options.Command:
+    for option in (
+        options.committee,
+        click.option("--public-url", metavar="URL", help="The address that visitors use, behind a proxy."),
+        click.option("--host", metavar="ADDRESS", help="Listen here, such as 0.0.0.0, and not on 127.0.0.1."),
+        click.option("--no-browser", is_flag=True, help="Don't open a browser."),
+        click.option(
+            "--port", type=click.IntRange(1, 65535), help="By default the first free one from 8501."
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+def _serve(given: dict[str, Any], **how: Any) -> None:
+    from tarab.recommender.library import Library
+    from tarab.ui.app import Access, Host, serve
+
+    library = Library()
+    access = Access(given["host"], given["public_url"], library.config.password)
+    host = Host(library, committee=given["committee"], access=access, **how)
+    serve(host, port=given["port"], browser=not given["no_browser"])
+
+
+@click.command()
+@click.argument("folder", required=False, type=options.PATH)
+@_server
+@click.option("--kiosk", is_flag=True, help="Short visits at an event, with no network.")
+@click.option(
+    "--idle", type=click.IntRange(2), default=75, metavar="SECONDS", help="Before the kiosk starts again."
+)
+@click.option("--study", is_flag=True, help="Assign each listener mc, hc, mix or rand at random, for good.")
+def app(folder: Path | None, kiosk: bool, idle: int, study: bool, **given: Any) -> None:
+    """Start the app, adding FOLDER in the background."""
+    if folder and not folder.exists():
+        raise TarabError(f"There is no folder or command called {folder}; `tarab --help` lists the commands.")
+    _serve(given, folder=folder, assign=study, kiosk=kiosk, idle=idle)
+
+
+@click.command()
+@click.argument("file", type=options.PATH)
+@_server
+@click.option("--check", is_flag=True, help="Add its music and list its tracks, and don't start.")
+@options.as_json
+def study(file: Path, check: bool, as_json: bool, **given: Any) -> None:
+    """Run the study that a TOML file defines."""
+    from tarab.recommender.studies.design import read_design
+    from tarab.recommender.studies.participation import Study
+    from tarab.recommender.studies.selection import select
+
+    design, library = read_design(file), output.library()
+    with output.progress() as progress:
+        tracks = select(library, design, progress)
+    if check:
+        output.print_tracks(
+            [one.row() for one in library.tracks() if one.track.id in tracks], as_json, "quadrant"
+        )
+    else:
+        _serve(given, study=Study(design, tracks))
+
+
+COMMANDS = app, study
