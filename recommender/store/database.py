@@ -75,25 +75,22 @@ class Database:
                 migrations.upgrade(connection)
             self.revision = schema.REVISION
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _connect(self) -> sa.Connection:
         try:
-            yield
-        except sa.exc.IntegrityError:
-            raise
-        except (sa.exc.DBAPIError, sa.exc.TimeoutError, sqlite3.Error) as error:
-            raise engines.explain(self._address, getattr(error, "orig", error)) from error
+            return self._engine.connect()
+        except sa.exc.TimeoutError as error:
+            raise engines.Busy(f"Too many are using the library {self.name} at once; try again.") from error
 
     @contextmanager
     def _transaction(self, *, writing: bool) -> Iterator[sa.Connection]:
-        with self._explained(), self._engine.begin() as connection:
+        with self._connect() as connection, connection.begin():
             connection.exec_driver_sql(engines.BEGIN[connection.dialect.name][writing])
             yield connection
 
     @contextmanager
     def _bare(self) -> Iterator[sa.Connection]:
         """For what can't be done inside a transaction."""
-        with self._explained(), self._engine.connect() as connection:
+        with self._connect() as connection:
             if connection.dialect.name == "postgresql":
                 connection.execution_options(isolation_level="AUTOCOMMIT")
             yield connection
@@ -128,7 +125,10 @@ class Database:
     def become(self, other: "Database") -> None:
         """Take on every page of another SQLite file, all or none, whatever state this one's are in."""
         with self._bare() as target, other._bare() as source:
-            source.connection.backup(target.connection.driver_connection)
+            try:
+                source.connection.backup(target.connection.driver_connection)
+            except sqlite3.Error as error:
+                raise engines.explain(self._address, error) from error
 
     def scrub(self, tables: Sequence[sa.Table]) -> None:
         """Leave no copy of these tables' deleted rows in an SQLite database's files. A server is vacuumed."""

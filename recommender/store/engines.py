@@ -43,6 +43,16 @@ def name_of(address: sa.URL) -> str:
     return str(file_of(address) or address.set(drivername="postgresql", query={}).render_as_string())
 
 
+def _connect_to_server(address: sa.URL) -> sa.Engine:
+    try:
+        options = {"connect_timeout": 10, "client_encoding": "utf8"}
+        return sa.create_engine(address, connect_args=options, pool_pre_ping=True, pool_timeout=WAIT)
+    except ImportError as error:
+        raise TarabError(
+            "PostgreSQL's driver is missing; install Tarab with the extra postgresql."
+        ) from error
+
+
 def connect(address: sa.URL, *, alone: bool) -> sa.Engine:
     """One who is `alone` with an SQLite file locks all others out, and fails at once if another has it open."""
 
@@ -58,18 +68,22 @@ def connect(address: sa.URL, *, alone: bool) -> sa.Engine:
         for pragma in (locking, "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
             connection.execute(f"PRAGMA {pragma}")
 
+    # On the engine, so that in a copy from one database to another a failure names the right one.
+    def translate(failure: sa.engine.ExceptionContext) -> None:
+        error = failure.sqlalchemy_exception
+        if isinstance(error, sa.exc.DBAPIError) and not (
+            failure.is_pre_ping or isinstance(error, sa.exc.IntegrityError)
+        ):
+            raise explain(address, failure.original_exception)
+
     if file_of(address):
         options: dict[str, Any] = {"timeout": 0 if alone else WAIT}
         engine = sa.create_engine(address, connect_args=options, max_overflow=-1, json_deserializer=load_json)
         sa.event.listen(engine, "connect", prepare)
-        return engine
-    try:
-        options = {"connect_timeout": 10, "client_encoding": "utf8"}
-        return sa.create_engine(address, connect_args=options, pool_pre_ping=True, pool_timeout=WAIT)
-    except ImportError as error:
-        raise TarabError(
-            "PostgreSQL's driver is missing; install Tarab with the extra postgresql."
-        ) from error
+    else:
+        engine = _connect_to_server(address)
+    sa.event.listen(engine, "handle_error", translate)
+    return engine
 
 
 def damaged(address: sa.URL) -> Damaged:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import sqlalchemy as sa
 
+from tarab.errors import Damaged
 from tarab.features.extractors import intact
 from tarab.recommender.store import schema
 
@@ -44,13 +45,14 @@ def salvage(source: sa.Connection, target: sa.Connection) -> None:
     """Copy the features that an SQLite file with damaged pages still gives, row by row."""
     recordings = target.execute(sa.select(sa.func.count()).select_from(schema.excerpts)).scalar_one()
     last = _ROWS_EACH * recordings
-    with suppress(sa.exc.DatabaseError):
+    with suppress(Damaged):
         last = min(last, source.scalar(sa.text("SELECT max(rowid) FROM features")) or 0)
     query = _table.select().where(sa.literal_column("rowid") == sa.bindparam("number"))
     for number in range(1, last + 1):
         try:
             row = source.execute(query, {"number": number}).first()
-        except (sa.exc.DatabaseError, TypeError):
+        except (Damaged, TypeError):
             continue
         if row and intact(row.summary, row.windows):
             target.execute(_table.insert().prefix_with("OR IGNORE"), row._asdict())
+    source.rollback()  # SQLite commits no transaction that met damage
