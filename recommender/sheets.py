@@ -17,8 +17,10 @@ MAX_COLUMNS = 20_000
 MAX_CELLS = 50_000_000
 MAX_LINE = 2_000_000  # characters
 MAX_WORKBOOK_BYTES = 50_000_000  # unpacked
-MAX_WORKBOOK_CELLS = 1_000_000
-_TAGS_OF_A_CELL = 4
+MAX_WORKBOOK_CELLS = 4_000_000
+MAX_WORKBOOK_ROWS = 1_048_576
+MAX_FILLED_CELLS = 1_000_000
+_TAGS = 4  # of XML, in a filled cell
 _PARTS = 1000  # of a workbook
 
 Rows = Iterator[Sequence[str]]
@@ -37,8 +39,7 @@ def _limit_workbook(path: Path, count: int, most: int, what: str) -> None:
 @contextmanager
 def _parsing(path: Path) -> Iterator[None]:
     try:
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which we don't read
-            yield
+        yield
     except TarabError:
         raise
     except Exception as error:  # openpyxl has no error of its own for a part that is missing or malformed
@@ -59,23 +60,23 @@ def _check_parts(path: Path, archive: zipfile.ZipFile) -> None:
         if b"<!ENTITY" in data.replace(b"\0", b""):
             raise ValueError("it defines XML entities")
         tags += data.count(b"<")
-    _limit_workbook(path, tags // _TAGS_OF_A_CELL, MAX_WORKBOOK_CELLS, "cells")
+    _limit_workbook(path, tags // _TAGS, MAX_FILLED_CELLS, "filled cells")
 
 
 def _sheets(path: Path, data: bytes) -> Iterator[Rows]:
     import openpyxl
 
+    warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which we don't read
     cells = 0
 
     def rows(values: Iterator[Sequence[object]]) -> Rows:
         nonlocal cells
-        while True:
-            with _parsing(path):
-                if (row := next(values, None)) is None:
-                    return
-            cells += max(1, len(row))  # with the empty ones before a cell that lies far out
-            _limit_workbook(path, cells // _TAGS_OF_A_CELL, MAX_WORKBOOK_CELLS, "cells")
-            yield ["" if cell is None else str(cell) for cell in row]
+        with _parsing(path):
+            for number, row in enumerate(values, 1):
+                cells += len(row)  # with the empty ones before a cell that lies far out
+                _limit_workbook(path, cells, MAX_WORKBOOK_CELLS, "cells")
+                _limit_workbook(path, number, MAX_WORKBOOK_ROWS, "rows")
+                yield ["" if cell is None else str(cell) for cell in row]
 
     with _parsing(path):
         _limit_workbook(path, len(data), MAX_WORKBOOK_BYTES, "bytes")
