@@ -1,1 +1,127 @@
+"""Group-based annotations: whether listeners who have something in common make a better ground truth."""
 
+from collections.abc import Iterable, Sequence
+
+import pandas as pd
+
+from tarab.errors import TarabError
+from tarab.recommender.config import Config
+from tarab.recommender.progress import Progress
+from tarab.research.annotations import Annotations
+from tarab.research.annotations.model import ALL, listed
+from tarab.research.groups import classifiers, clusters, truths, windows
+from tarab.research.groups.classifiers import COMPONENTS, FOLDS
+from tarab.research.report import MARGIN, Report, Section, marked
+
+__all__ = ["groups"]
+
+_SPLITS = {"windows": classifiers.by_window, "excerpts": classifiers.by_excerpt}
+
+
+def _classified(
+    labels: dict[str, pd.DataFrame], views: dict[str, windows.Windows], seed: int, progress: Progress
+) -> list[Section]:
+    runs = [
+        (view, folds)
+        for view, found in views.items()
+        for folds in _SPLITS
+        if folds == "excerpts" or min(map(len, found.values())) > 1
+    ]
+    scores, gains = {}, {}
+    for view, folds in progress.over(runs, "Training classifiers", len(runs)):
+        heard = {name: truth.loc[list(views[view])] for name, truth in labels.items()}
+        scores[view, folds] = classifiers.classify(views[view], heard, _SPLITS[folds], seed=seed)
+        gains[view, folds] = classifiers.comparisons(heard, scores[view, folds])
+    table, compared = (
+        pd.concat(parts, names=["view", "folds"]).reset_index(["view", "folds"]).reset_index(drop=True)
+        for parts in (scores, gains)
+    )
+    sizes = [f"{view}, {sum(map(len, w.values())):,} windows of {len(w)} tracks" for view, w in views.items()]
+    method = (
+        f"An RBF support vector machine for each label, on {COMPONENTS} principal components ({'; '.join(sizes)}; "
+        f"at most {windows.MAX_WINDOWS:,}). With {FOLDS} folds of windows, as in the paper, overlapping windows of "
+        "one excerpt lie on both sides, so the scores show how well excerpts are recognised. Folds of excerpts "
+        "show how well new music is labelled. The scaler, the components and the grid search for C and gamma, on "
+        f"the labels of {ALL}, see only the training folds. Scores are means over the labels that occur. The "
+        "metadata has one label a track, so there the strongest machine wins. Where a group did not rate a track, "
+        f"the labels of {ALL} stand in."
+    )
+    return [
+        Section("classifiers", "Classifiers by ground truth", method, table),
+        Section(
+            "comparisons",
+            "One ground truth against another",
+            "jaccard is how alike their labels are, and the gains are the differences between the scores above. "
+            f"Bold is over {MARGIN}, and italics as far below zero.",
+            compared,
+            marks=marked(compared.filter(like="_gain")),
+        ),
+    ]
+
+
+def _views(
+    annotations: Annotations,
+    tracks: pd.Index,
+    asked: Sequence[str],
+    config: Config,
+    progress: Progress,
+    notes: list[str],
+) -> dict[str, windows.Windows]:
+    """A view that was asked for must work. Where the default one does not, a note says why."""
+    try:
+        if not (names := asked or windows.default_views(annotations)):
+            raise TarabError("The tracks have no audio or descriptors; give a file column or --audio.")
+        views = dict(windows.read_views(annotations, tracks, names, config, progress))
+        for name, found in views.items():
+            if len(found) < FOLDS:
+                raise TarabError(
+                    f"{len(found)} tracks have the view {name}, and the folds need {FOLDS}; add more."
+                )
+    except TarabError as error:
+        if asked:
+            raise
+        notes.append(f"No classifier was trained. {error}")
+        return {}
+    return views
+
+
+def groups(
+    annotations: Annotations,
+    *,
+    where: str | Iterable[str] = (),
+    by: str | Iterable[str] = (),
+    neutral: str = "keep",
+    manifolds: Sequence[str] = ("mds", "tsne"),
+    views: Sequence[str] = (),
+    svm: bool = True,
+    seed: int = 0,
+    config: Config | None = None,
+    progress: Progress | None = None,
+) -> Report:
+    """Clusters of each group's answers, its multi-label ground truth, and classifiers trained on that.
+
+    `where`, `by` and `neutral` are as in `agreement`. `manifolds` are of mds, tsne and umap. `views` are as in
+    `compare`, or `published` for the survey's own windows; by default the one that most tracks have.
+    """
+    clusters.check(manifolds := list(dict.fromkeys(listed(manifolds))))
+    annotations, progress = annotations.where(*listed(where)), progress or Progress()
+    chosen, title = annotations.groups(by, neutral), f"Groups in {annotations.name}"
+    notes: list[str] = []
+    if annotations.table.empty or not (found := truths.ground_truths(annotations, chosen, notes)):
+        return annotations.report(title, [], notes)
+    config, labels = config or Config.from_environment(), found.labels()
+    heard = _views(annotations, found.metadata.index, listed(views), config, progress, notes) if svm else {}
+    sections = [
+        *clusters.sections(annotations, chosen, manifolds, seed, progress, notes),
+        truths.section(found),
+    ]
+    if heard:
+        sections += _classified(labels, heard, seed, progress)
+    else:
+        method = "jaccard is how alike their labels are."
+        sections.append(
+            Section(
+                "comparisons", "One ground truth against another", method, classifiers.comparisons(labels)
+            )
+        )
+    return annotations.report(title, sections, notes, neutral=neutral, seed=seed, views=list(heard))
