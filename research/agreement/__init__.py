@@ -15,7 +15,7 @@ from tarab.research.annotations import Annotations
 from tarab.research.annotations.model import ALL, listed
 from tarab.research.report import MARGIN, Report, Section, marked
 
-__all__ = ["LEVELS", "agreement", "alphas", "by_group"]
+__all__ = ["LEVELS", "agreement", "alpha_table", "alphas"]
 
 _ESTIMATES = ["alpha", "alpha_low", "alpha_high"]
 _COLUMNS = ["variable", "level", *_ESTIMATES, "tracks", "ratings", "note"]
@@ -29,7 +29,7 @@ def _level(column: pd.Series, asked: str | None) -> str:
     return asked or (ORDINAL if column.name in WORDS else INTERVAL if column.nunique() > 2 else NOMINAL)
 
 
-def by_group(
+def _by_group(
     annotations: Annotations, groups: Mapping[str, np.ndarray], *, level: str | None = None, seed: int = 0
 ) -> pd.DataFrame:
     """A row for each variable and each group of rows."""
@@ -44,15 +44,23 @@ def by_group(
 
 def alphas(annotations: Annotations, *, level: str | None = None, seed: int = 0) -> pd.DataFrame:
     """Krippendorff's alpha for each variable, with its 95% interval, or a `note` on why there is none."""
-    return by_group(annotations, {ALL: annotations.matches()}, level=level, seed=seed)[_COLUMNS]
+    return _by_group(annotations, {ALL: annotations.matches()}, level=level, seed=seed)[_COLUMNS]
+
+
+def _wide(long: pd.DataFrame) -> pd.DataFrame:
+    wide = long.pivot(index="group", columns="variable", values="alpha")
+    return wide.loc[long.group.unique(), long.variable.unique()]
+
+
+def alpha_table(annotations: Annotations, groups: Mapping[str, np.ndarray]) -> pd.DataFrame:
+    """Alpha alone, with a row for each group of rows and a column for each variable."""
+    return _wide(_by_group(annotations, groups))
 
 
 def _tables(
     annotations: Annotations, groups: Mapping[str, np.ndarray], long: pd.DataFrame, neutral: str
 ) -> list[Section]:
-    wide = long.pivot(index="group", columns="variable", values="alpha").loc[
-        list(groups), annotations.variables
-    ]
+    wide = _wide(long)
     long["difference"] = long.alpha - long.variable.map(wide.loc[ALL])
     long["mark"] = marked(long.difference).map({1: "higher", -1: "lower", 0: ""})
     listeners = annotations.table.listener
@@ -99,7 +107,7 @@ def agreement(
     """
     annotations, sections = annotations.where(*listed(where)), []
     groups, notes = annotations.groups(by, neutral), []
-    long = by_group(annotations, groups, level=level, seed=seed)
+    long = _by_group(annotations, groups, level=level, seed=seed)
     if not annotations.variables:
         notes.append("The data has no quadrants, emotions or ratings, so there is no agreement to measure.")
     elif not annotations.table.empty:

@@ -16,8 +16,7 @@ from tarab.research.report import Report, Section, versions
 ALL = "All"
 AXES = ["arousal", "valence"]
 VARIABLES = ("quadrant", *AXES, "emotion", *WORDS)
-
-_PACKAGES = ("tarab", "numpy", "pandas", "scipy", "scikit-learn", "statsmodels", "krippendorff")
+PACKAGES = ("tarab", "numpy", "pandas", "scipy", "scikit-learn", "statsmodels", "krippendorff")
 
 
 def listed(texts: str | Iterable[str]) -> list[str]:
@@ -110,7 +109,7 @@ class Annotations:
         """With all that is needed to rerun it."""
         about: dict[str, Any] = {"dataset": self.name, "credit": self.credit, "where": list(self.conditions)}
         about |= {f"{name}s": self.table[name].nunique() for name in ("track", "listener")}
-        about |= {"rows": len(self.table), **settings, "versions": versions(_PACKAGES)}
+        about |= {"rows": len(self.table), **settings, "versions": versions(PACKAGES)}
         if self.table.empty:
             none = f"No answer meets {' and '.join(self.conditions)}; loosen that."
             return Report(title, about, [], [none if self.conditions else "There are no answers yet."])

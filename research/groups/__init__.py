@@ -8,55 +8,12 @@ from tarab.errors import TarabError
 from tarab.recommender.config import Config
 from tarab.recommender.progress import Progress
 from tarab.research.annotations import Annotations
-from tarab.research.annotations.model import ALL, listed
+from tarab.research.annotations.model import listed
 from tarab.research.groups import classifiers, clusters, truths, windows
-from tarab.research.groups.classifiers import COMPONENTS, FOLDS
-from tarab.research.report import MARGIN, Report, Section, marked
+from tarab.research.groups.classifiers import FOLDS
+from tarab.research.report import Report, Section
 
 __all__ = ["groups"]
-
-_SPLITS = {"windows": classifiers.by_window, "excerpts": classifiers.by_excerpt}
-
-
-def _classified(
-    labels: dict[str, pd.DataFrame], views: dict[str, windows.Windows], seed: int, progress: Progress
-) -> list[Section]:
-    runs = [
-        (view, folds)
-        for view, found in views.items()
-        for folds in _SPLITS
-        if folds == "excerpts" or min(map(len, found.values())) > 1
-    ]
-    scores, gains = {}, {}
-    for view, folds in progress.over(runs, "Training classifiers", len(runs)):
-        heard = {name: truth.loc[list(views[view])] for name, truth in labels.items()}
-        scores[view, folds] = classifiers.classify(views[view], heard, _SPLITS[folds], seed=seed)
-        gains[view, folds] = classifiers.comparisons(heard, scores[view, folds])
-    table, compared = (
-        pd.concat(parts, names=["view", "folds"]).reset_index(["view", "folds"]).reset_index(drop=True)
-        for parts in (scores, gains)
-    )
-    sizes = [f"{view}, {sum(map(len, w.values())):,} windows of {len(w)} tracks" for view, w in views.items()]
-    method = (
-        f"An RBF support vector machine for each label, on {COMPONENTS} principal components ({'; '.join(sizes)}; "
-        f"at most {windows.MAX_WINDOWS:,}). With {FOLDS} folds of windows, as in the paper, overlapping windows of "
-        "one excerpt lie on both sides, so the scores show how well excerpts are recognised. Folds of excerpts "
-        "show how well new music is labelled. The scaler, the components and the grid search for C and gamma, on "
-        f"the labels of {ALL}, see only the training folds. Scores are means over the labels that occur. The "
-        "metadata has one label a track, so there the strongest machine wins. Where a group did not rate a track, "
-        f"the labels of {ALL} stand in."
-    )
-    return [
-        Section("classifiers", "Classifiers by ground truth", method, table),
-        Section(
-            "comparisons",
-            "One ground truth against another",
-            "jaccard is how alike their labels are, and the gains are the differences between the scores above. "
-            f"Bold is over {MARGIN}, and italics as far below zero.",
-            compared,
-            marks=marked(compared.filter(like="_gain")),
-        ),
-    ]
 
 
 def _views(
@@ -116,7 +73,7 @@ def groups(
         truths.section(found),
     ]
     if heard:
-        sections += _classified(labels, heard, seed, progress)
+        sections += classifiers.sections(labels, heard, seed, progress)
     else:
         method = "jaccard is how alike their labels are."
         sections.append(

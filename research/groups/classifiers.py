@@ -13,9 +13,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+from tarab.recommender.progress import Progress
 from tarab.research.annotations.model import ALL
 from tarab.research.groups.truths import METADATA, jaccard
-from tarab.research.groups.windows import Windows
+from tarab.research.groups.windows import MAX_WINDOWS, Windows
+from tarab.research.report import MARGIN, Section, marked
 
 FOLDS, COMPONENTS = 5, 8
 GRID = tuple(itertools.product((0.001, 0.01, 0.1, 1.0, 10.0), (0.001, 0.01, 0.1, 1.0)))
@@ -128,3 +130,47 @@ def comparisons(truths: Mapping[str, pd.DataFrame], scores: pd.DataFrame | None 
     for measure, values in () if scores is None else scores.set_index("truth")[MEASURES].items():
         table[f"{measure}_gain"] = table.truth.map(values) - table.against.map(values)
     return table
+
+
+_SPLITS = {"windows": by_window, "excerpts": by_excerpt}
+
+
+def sections(
+    labels: dict[str, pd.DataFrame], views: dict[str, Windows], seed: int, progress: Progress
+) -> list[Section]:
+    runs = [
+        (view, folds)
+        for view, found in views.items()
+        for folds in _SPLITS
+        if folds == "excerpts" or min(map(len, found.values())) > 1
+    ]
+    scores, gains = {}, {}
+    for view, folds in progress.over(runs, "Training classifiers", len(runs)):
+        heard = {name: truth.loc[list(views[view])] for name, truth in labels.items()}
+        scores[view, folds] = classify(views[view], heard, _SPLITS[folds], seed=seed)
+        gains[view, folds] = comparisons(heard, scores[view, folds])
+    table, compared = (
+        pd.concat(parts, names=["view", "folds"]).reset_index(["view", "folds"]).reset_index(drop=True)
+        for parts in (scores, gains)
+    )
+    sizes = [f"{view}, {sum(map(len, w.values())):,} windows of {len(w)} tracks" for view, w in views.items()]
+    method = (
+        f"An RBF support vector machine for each label, on {COMPONENTS} principal components ({'; '.join(sizes)}; "
+        f"at most {MAX_WINDOWS:,}). With {FOLDS} folds of windows, as in the paper, overlapping windows of "
+        "one excerpt lie on both sides, so the scores show how well excerpts are recognised. Folds of excerpts "
+        "show how well new music is labelled. The scaler, the components and the grid search for C and gamma, on "
+        f"the labels of {ALL}, see only the training folds. Scores are means over the labels that occur. The "
+        "metadata has one label a track, so there the strongest machine wins. Where a group did not rate a track, "
+        f"the labels of {ALL} stand in."
+    )
+    return [
+        Section("classifiers", "Classifiers by ground truth", method, table),
+        Section(
+            "comparisons",
+            "One ground truth against another",
+            "jaccard is how alike their labels are, and the gains are the differences between the scores above. "
+            f"Bold is over {MARGIN}, and italics as far below zero.",
+            compared,
+            marks=marked(compared.filter(like="_gain")),
+        ),
+    ]

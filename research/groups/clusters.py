@@ -56,7 +56,7 @@ def _truth(annotations: Annotations) -> pd.Series:
     return annotations.table.track.astype(object).map(dict(counts.index.tolist()))
 
 
-def _embed(scores: np.ndarray, method: str, seed: int) -> np.ndarray:
+def embed(scores: np.ndarray, method: str, seed: int) -> np.ndarray:
     """In two dimensions, with the paper's settings. Equal rows are placed once, and so stay together."""
     distinct, places = np.unique(scores.round(9), axis=0, return_inverse=True)
     if method == "mds":
@@ -113,7 +113,7 @@ def sections(
         notes.append(f"There are fewer than {_MIN_DISTINCT} different answers, which make no manifold.")
         manifolds = ()
     spaces = {
-        name: _embed(reduced, name, seed) for name in progress.over(manifolds, "Embedding", len(manifolds))
+        name: embed(reduced, name, seed) for name in progress.over(manifolds, "Embedding", len(manifolds))
     }
     placed = [
         pd.DataFrame({"method": MANIFOLDS[name], "x": x, "y": y, "label": truth})

@@ -106,11 +106,16 @@ def personalised(scores: pd.DataFrame) -> pd.DataFrame:
     return counts.agg(personalised="sum", listeners="size").reset_index()
 
 
+def how_well(ensembles: pd.DataFrame) -> np.ndarray:
+    """For each listener, high, average or low, from one setting's rows of `improved`."""
+    share = ensembles.groupby("listener").improved.mean().to_numpy().round(9)
+    return np.select([share >= round(_HIGH, 9), share <= round(_LOW, 9)], ["high", "low"], "average")
+
+
 def agreement(scores: pd.DataFrame, crowd: Crowd, listeners: list[int]) -> pd.DataFrame:
     rows = []
     for key, part in _by(improved(scores)):
-        share = part.groupby("listener").improved.mean().to_numpy().round(9)
-        groups = np.select([share >= round(_HIGH, 9), share <= round(_LOW, 9)], ["high", "low"], "average")
+        groups = how_well(part)
         for group in ("high", "average", "low"):
             if len(members := np.array(listeners)[groups == group]):
                 answers = crowd[np.isin(crowd.raters, members)]
