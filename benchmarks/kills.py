@@ -111,7 +111,6 @@ def run(work, home, delay=None):
     if not (child := os.fork()):
         try:
             os.setsid()
-            os.environ["PYTHONWARNINGS"] = "ignore"  # loky's, about what the killed process left
             work(home, lambda sign: os.write(writing, sign))
             os.write(writing, DONE)
         except BaseException:
@@ -179,6 +178,7 @@ def kill(rounds, seed=0):
 
 
 if __name__ == "__main__":
+    os.environ["PYTHONWARNINGS"] = "ignore"  # loky's, as it clears up after the killed processes
     total = int(sys.argv[1]) if sys.argv[1:] else 200
     scans = int(sys.argv[2]) if sys.argv[2:] else total // 4
     found = kill(dict.fromkeys(KINDS, (total - scans) // 3) | {"scan": scans})

@@ -101,7 +101,7 @@ def _save_votes(
     return bool(new)
 
 
-def _fit_descriptors(connection: sa.Connection, known: dict[str, Track]) -> None:
+def fit_descriptors(connection: sa.Connection, known: dict[str, Track]) -> None:
     """On datasets' participants alone, so that no local listener's answer lives on in a stored model."""
     listed = sorted(known.values(), key=lambda track: track.id)
     having, values = descriptors.matrix([track.descriptors for track in listed])
@@ -139,7 +139,7 @@ def add(source: Source, request: Request, scanner: Scanner) -> Outcome:
             listed = library.merge(((item, None) for item in items if item.id or not item.path), retag=False)
             tracks.save(connection, listed)
             if votes and _save_votes(connection, votes, source.name, library.known):
-                _fit_descriptors(connection, library.known)
+                fit_descriptors(connection, library.known)
         for files, fresh in scanner.scan(list(by_path)) if by_path else ():
             changed = library.merge(((by_path[file.path], file) for file in files), retag=fresh)
             with database.write() as connection:

@@ -1,4 +1,4 @@
-"""Copying a library to one SQLite file and back, while it is in use, and mending a damaged one."""
+"""Copying a library to one SQLite file and back, while it is in use."""
 
 import shutil
 import tempfile
@@ -129,37 +129,6 @@ def restore(config: Config, file: Path) -> tuple[dict[str, int], Path]:
             if not kept:  # nobody can answer now, so this copy misses nothing
                 backup(library, kept := _dated(config, "before-restore"))
             return _copy(source, target), kept
-
-
-def _rebuild(config: Config) -> None:
-    """Write every page anew, with those features that can still be read."""
-    with _open(config, alone=True) as library, tempfile.TemporaryDirectory(dir=config.home) as folder:
-        backup(library, file := Path(folder, "rescued"), schema.DERIVED)
-        with closing(Database(file, alone=True)) as rescued:
-            with library.read() as source, rescued.write() as target:
-                health.salvage(source, target)
-            library.become(rescued)
-
-
-def repair(config: Config) -> dict[str, int]:
-    """Drop the features that are damaged, which the next start computes again, and count what there is."""
-    try:
-        try:
-            with existing(config) as library:
-                library.check()
-        except Damaged:
-            config.home.mkdir(parents=True, exist_ok=True)
-            _rebuild(config)
-    except (Damaged, sa.exc.IntegrityError) as error:
-        raise TarabError("More than the library's features is damaged; use `tarab restore`.") from error
-    with _open(config) as library:
-        with library.read() as connection:
-            damaged = health.damaged(connection)
-        with library.write() as connection:
-            health.drop(connection, damaged)
-            connection.execute(schema.opinions.delete())
-            state.touch(connection)
-            return health.counts(connection)
 
 
 def forget(config: Config, name: str) -> None:

@@ -11,7 +11,7 @@ from importlib.metadata import PackageNotFoundError, version
 from tarab.errors import TarabError
 from tarab.recommender.checkpoints import Checkpoints
 from tarab.recommender.config import Config
-from tarab.recommender.store import analyses, health, schema
+from tarab.recommender.store import analyses, health, schema, state
 from tarab.recommender.store.database import Database
 
 _PACKAGES = ("tarab", "torch", "opensmile", "av", "modAL-python", "scikit-learn", "streamlit", "sqlalchemy")
@@ -46,13 +46,13 @@ def _versions(config: Config) -> str:
 
 
 def _extras(config: Config) -> str:
-    def state(package: str) -> str:
+    def installed(package: str) -> str:
         try:
             return version(package)
         except PackageNotFoundError:
             return "not installed"
 
-    return ", ".join(f"{extra}: {state(package)}" for extra, package in _EXTRAS.items())
+    return ", ".join(f"{extra}: {installed(package)}" for extra, package in _EXTRAS.items())
 
 
 def _checkpoints(config: Config) -> str:
@@ -81,6 +81,7 @@ def _features(config: Config) -> str:
         if not database.revision:
             return "none yet"
         with database.read() as connection:
+            state.get(connection, state.DESCRIPTOR_MODEL)  # which checks it
             damaged, waiting = health.damaged(connection), analyses.outdated(connection, extractors)
     if tracks := {content for _, _, content in damaged}:
         raise TarabError(f"The features of {len(tracks):,} tracks are damaged; run `tarab doctor --repair`.")

@@ -1,6 +1,7 @@
 """The rows of an export, or of a researcher's own sheet of answers, as what the library stores."""
 
 import json
+import re
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from typing import Any
@@ -21,6 +22,9 @@ from tarab.text import one_line
 Event = Answer | Note | Offer | Skip
 """Of listener 0. Its time is 0, and an answer's kind empty, where the row gives none."""
 
+_MISSING = "na", "n/a"
+_YEAR_FIRST = re.compile(r"^([0-9]{4})[/.]([0-9]{2})[/.]")
+
 
 def _of(kind: type) -> Callable[[Any], bool]:
     return lambda value: isinstance(value, kind)
@@ -40,9 +44,14 @@ _NOTED: dict[str, dict[str, Callable[[Any], bool]]] = {
 """For each kind of note, what its readers rely on."""
 
 
+def _given(row: Row, column: str) -> str:
+    """A cell that is no free text, and is empty also where R or a person marked it as missing."""
+    return "" if row[column].lower() in _MISSING else row[column]
+
+
 def _time(row: Row) -> float:
     try:
-        moment = datetime.fromisoformat(row["time"] or "1970-01-01")
+        moment = datetime.fromisoformat(_YEAR_FIRST.sub(r"\1-\2-", _given(row, "time")) or "1970-01-01")
         moment = moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
     except (ValueError, OverflowError) as error:
         raise TarabError(f"{row['time']!r} is not an ISO 8601 time; write it as 2027-01-31 18:30.") from error
@@ -67,7 +76,10 @@ def _optional(row: Row, column: str, limit: int = 300) -> str | None:
 
 
 def _fields(row: Row, fields: Mapping[str, details.Parser]) -> dict[str, Any]:
-    return details.check({name: row[name] for name in fields}, fields)
+    free = details.text, details.listing
+    return details.check(
+        {n: row[n] if parse in free else _given(row, n) for n, parse in fields.items()}, fields
+    )
 
 
 def track(row: Row) -> Track:
@@ -108,14 +120,16 @@ def listener(row: Row) -> dict[str, Any]:
 
 
 def _answer(row: Row, track: str) -> Answer:
-    if row["kind"].lower() not in ("", *KINDS):
+    kind, emotion = _given(row, "kind").lower(), _given(row, "emotion")
+    if kind not in ("", *KINDS):
         raise TarabError(f"{row['kind']!r} is not a kind of answer; use {', '.join(KINDS)}.")
-    quadrant, emotion = (
+    said = (
         parse_quadrant(row.required("quadrant")),
-        row["emotion"] and parse_emotion(row["emotion"]),
+        kind,
+        _time(row),
+        parse_emotion(emotion) if emotion else None,
     )
-    more = _optional(row, "player", 40), _fields(row, details.FIELDS)
-    return Answer(0, track, quadrant, row["kind"].lower(), _time(row), emotion or None, *more)
+    return Answer(0, track, *said, _optional(row, "player", 40), _fields(row, details.FIELDS))
 
 
 def _ratings(row: Row, track: str) -> Note:
@@ -128,6 +142,10 @@ def _note(row: Row, track: str) -> Note:
     if not fits or (kind in (notes.LIKE, notes.SEEN) and not track):
         raise TarabError("it is not a note as Tarab wrote it; export it again.")
     return Note(0, kind, _time(row), values, track or None)
+
+
+_MISSING = "na", "n/a"
+_YEAR_FIRST = re.compile(r"^([0-9]{4})[/.]([0-9]{2})[/.]")
 
 
 def _offer(row: Row, track: str) -> Offer:

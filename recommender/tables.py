@@ -144,7 +144,9 @@ def read_columns(path: Path, *choices: Sequence[str], ragged: bool = False) -> T
     except OSError as error:
         raise TarabError(f"{path} can't be read ({error.strerror or error}); check the path.") from error
     except UnicodeError as error:
-        raise TarabError(f"{path.name} is not UTF-8 text; save it as “CSV UTF-8” or as .xlsx.") from error
+        raise TarabError(
+            f"{path.name} is not UTF-8 text, or holds NUL bytes; save it as “CSV UTF-8” or as .xlsx."
+        ) from error
     except (csv.Error, ValueError) as error:
         raise TarabError(f"{path.name} is damaged ({error}); save it again from a spreadsheet.") from error
     wanted = " or ".join(f"({', '.join(choice)})" for choice in choices)

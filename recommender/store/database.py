@@ -31,6 +31,8 @@ class Database:
             if not self.file or os.path.exists(self.file):  # noqa: PTH110 (it never raises)
                 with self.read() as connection:
                     self.revision = migrations.revision(connection)
+            if self.revision is not None and not str(self.revision).isalnum():
+                raise engines.damaged(self._address)
             if self.revision not in (None, *migrations.FORMATS):
                 raise TarabError(f"The library {self.name} was written by a newer Tarab; upgrade to open it.")
             if upgrade:

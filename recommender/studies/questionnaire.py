@@ -1,6 +1,5 @@
 """A questionnaire whose items and scoring the researcher supplies as a table."""
 
-import difflib
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -55,11 +54,11 @@ def _item(row: Row) -> Item:
 
 def _check_columns(file: Path, names: Collection[str]) -> None:
     """Other columns are notes, but one that is misspelt would change the scores unnoticed."""
-    lacking = {"options", "points", "reversed"} - {*names}
-    for name in names:
-        close = difflib.get_close_matches(name, lacking, cutoff=0.75)
-        if close and not name.startswith("options_"):
-            raise TarabError(f"{file.name} has a column {name}; call it {close[0]}, or something unlike it.")
+    for stem, wanted in {"option": "options", "point": "points", "revers": "reversed"}.items():
+        if wanted not in names and (near := [name for name in names if name.startswith(stem)]):
+            raise TarabError(
+                f"{file.name} has a column {near[0]}, and none called {wanted}; rename or add it."
+            )
 
 
 def read_questionnaire(file: Path) -> list[Item]:

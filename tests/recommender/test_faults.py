@@ -10,6 +10,7 @@ import sys
 import threading
 from contextlib import closing
 
+import numpy as np
 import pytest
 import sqlalchemy as sa
 from click.testing import CliRunner
@@ -23,7 +24,7 @@ from tarab.recommender.config import Config
 from tarab.recommender.importing import import_answers
 from tarab.recommender.library import Library
 from tarab.recommender.progress import Progress
-from tarab.recommender.store import schema
+from tarab.recommender.store import schema, state
 from tarab.ui.cli import main
 
 TRACK = "TST1000-0003"
@@ -194,6 +195,28 @@ def test_garbled_features_are_named_and_only_they_are_dropped(kept):
     assert problems() == {"features": "The features of 3 tracks are damaged; run `tarab doctor --repair`."}
     assert tarab("doctor", "--repair").exit_code == 0
     assert (problems(), said(kept), rows(kept.database)["features"]) == ({}, before, features[3:])
+
+
+def test_a_garbled_model_of_the_descriptors_is_fitted_again(kept):
+    before = [one.chances for one in kept.tracks()]
+    with kept.database.write() as connection:
+        model = garble(state.get(connection, state.DESCRIPTOR_MODEL), 1000)
+        connection.execute(schema.state.update().filter_by(name=state.DESCRIPTOR_MODEL).values(value=model))
+    assert "doctor --repair" in problems()["features"]
+    assert "doctor --repair" in tarab("tracks").stderr
+    tarab("doctor", "--repair")
+    assert np.allclose([one.chances for one in kept.tracks()], before, atol=0.01)
+
+
+def test_repair_mends_or_deletes_the_cache_of_the_studies(kept, home):
+    cache = unpack(schema.REVISION, home / "studies" / "features.sqlite")
+    with closing(sqlite3.connect(cache)) as plain, plain:
+        plain.execute("UPDATE features SET windows = x'00' WHERE rowid = 1")
+    tarab("doctor", "--repair")
+    with closing(sqlite3.connect(cache)) as plain:
+        assert plain.execute("SELECT count(*) FROM features").fetchone() == (7,)
+    cache.write_bytes(garble(cache.read_bytes(), 0))
+    assert (tarab("doctor", "--repair").exit_code, cache.exists()) == (0, False)
 
 
 def garble_page(library, table):

@@ -1,18 +1,15 @@
 import os
 import shutil
-import sqlite3
 from dataclasses import replace
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 
 from support.sound import save, tune
 from tarab.errors import TarabError
 from tarab.features.extractors import OpenSmile
 from tarab.recommender.library import Library
 from tarab.recommender.progress import Progress
-from tarab.recommender.store import analyses, schema
+from tarab.recommender.store import analyses
 
 
 @pytest.fixture
@@ -80,19 +77,6 @@ def test_members_of_other_features_are_refused(library, monkeypatch):
     monkeypatch.setattr(OpenSmile, "version", "next")
     with pytest.raises(TarabError, match="fitted on other features"):
         library.tracks()
-
-
-def test_the_migrations_build_the_schema_in_wal_mode(library):
-    with library.database.read() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
-        assert connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
-
-
-def test_a_library_from_a_newer_version_is_refused(library, home):
-    with sqlite3.connect(home / "library.sqlite") as connection:
-        connection.execute("UPDATE alembic_version SET version_num = '99'")
-    with pytest.raises(TarabError, match="newer Tarab"):
-        Library(home)
 
 
 def test_a_database_address_replaces_the_file(library, tmp_path):

@@ -13,7 +13,7 @@ from alembic.migration import MigrationContext
 
 from support.databases import postgresql, rows, unpack
 from tarab.errors import TarabError
-from tarab.recommender import accounts, backups, exporting
+from tarab.recommender import accounts, backups, exporting, repairs
 from tarab.recommender.config import Config
 from tarab.recommender.importing import import_answers
 from tarab.recommender.library import Library
@@ -70,7 +70,7 @@ def test_a_library_of_each_format_opens_whole(home, number):
     said = [(one.quadrant, one.kind) for one in ana.record().answers]
     assert said == [("Q1", "blind"), ("Q4", "revised"), ("Q2", "blind"), ("Q3", "feedback")]
     assert (ana.answer(TRACK, "Q1").time > 0, len(ana.recommend())) == (True, 4)
-    assert backups.repair(library.config)["answers"] == len(rows(library.database)["answers"])
+    assert repairs.repair(library.config)["answers"] == len(rows(library.database)["answers"])
     assert len(rows(library.database)["features"]) == 8
 
 
@@ -91,7 +91,7 @@ def test_a_newer_library_is_refused_untouched(make, kind):
             plain.execute("PRAGMA journal_mode=DELETE")
     saved = unpack(2, library.config.home / "saved")
     before = {file: file.read_bytes() for file in library.config.home.iterdir()}
-    for attempt in (Library, backups.repair, lambda config: backups.restore(config, saved)):
+    for attempt in (Library, repairs.repair, lambda config: backups.restore(config, saved)):
         with pytest.raises(TarabError, match="newer Tarab"):
             attempt(library.config)
     assert {file: file.read_bytes() for file in library.config.home.iterdir()} == before

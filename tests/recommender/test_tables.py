@@ -13,6 +13,7 @@ from tarab.recommender.exporting import export
 from tarab.recommender.importing import import_answers
 from tarab.recommender.library import Library
 from tarab.recommender.playlists import writer_for
+from tarab.recommender.studies.questionnaire import read_questionnaire
 from tarab.recommender.tables import csv_bytes, read_table
 
 
@@ -79,6 +80,28 @@ def test_an_export_imports_into_another_library_once(practice, practice_home, pi
     assert found == [("Q1", "blind", "joy"), ("Q2", "revised", "joy")]
     with pytest.raises(TarabError, match="new folder"):
         export(practice, tmp_path / "out")
+
+
+def test_a_sheet_may_mark_what_is_missing_and_write_dates_year_first(practice, pieces):
+    header = "listener,track,quadrant,emotion,seconds,word,time\n"
+    Path("a.csv").write_text(f"{header}Ana,{pieces[0]},1,NA,n/a,NA,2000/01/02 00:00\n")
+    import_answers(practice, Path("a.csv"))
+    (answer,) = practice.listener("Ana").record().answers
+    assert (answer.emotion, answer.details, answer.time) == (None, {"word": "NA"}, 946_684_800 + 86_400)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("item,text,scales,reverse\na,b,c,1\n", "none called reversed"),
+        ('item,text,scales\na,b,"c, d"\n', "part several with bars"),
+        ("item,text,scales\na,b,|\n", "no list of scales"),
+    ],
+)
+def test_a_questionnaire_that_would_be_scored_wrongly_is_refused(text, cause):
+    Path("a.csv").write_text(text)
+    with pytest.raises(TarabError, match=cause):
+        read_questionnaire(Path("a.csv"))
 
 
 def test_an_import_with_one_bad_row_stores_nothing(practice, pieces, tmp_path):

@@ -77,12 +77,12 @@ def restore(file: Path, as_json: bool) -> None:
 @options.as_json
 def doctor(repair: bool, as_json: bool) -> None:
     """Check the device, versions, checkpoints and library."""
-    from tarab.recommender import backups
+    from tarab.recommender import repairs
     from tarab.recommender.config import Config
     from tarab.recommender.doctor import examine
 
     if repair:
-        _report("Mended the library, which holds", backups.repair(Config.from_environment()), None, as_json)
+        _report("Mended the library, which holds", repairs.repair(Config.from_environment()), None, as_json)
         return
     found = list(examine(Config.from_environment()))
     lines = (f"{'ok' if one.ok else 'PROBLEM':8}{one.check:13}{one.detail}" for one in found)

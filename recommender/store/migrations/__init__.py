@@ -13,9 +13,10 @@ _ONE_AT_A_TIME = threading.Lock()  # Alembic keeps its context in a module
 
 
 def revision(connection: sa.Connection) -> str | None:
+    """None where there is no library, and otherwise a number, unless it is damaged."""
     if not sa.inspect(connection).has_table("alembic_version"):
         return None
-    return connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+    return connection.scalar(sa.text("SELECT version_num FROM alembic_version")) or ""
 
 
 def upgrade(connection: sa.Connection) -> None:
