@@ -19,6 +19,12 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):  # the tests alread
     os.environ.setdefault(variable, "1")
 
 
+def pytest_collection_modifyitems(items):
+    """Files that start a browser or a cluster go first, so that no core is left alone with one at the end."""
+    slow = {item.path for item in items if {"browser", "running"} & {*item.fixturenames}}
+    items.sort(key=lambda item: item.path not in slow)
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """An empty data folder, and no way to any host but this one."""
