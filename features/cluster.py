@@ -25,11 +25,11 @@ WORKER_SECONDS = 30.0
 """For which a scheduler may be without any worker."""
 
 
-def _require_workers(client: "Client", address: str) -> None:
+def _require_workers(client: "Client") -> None:
     try:
         client.wait_for_workers(1, timeout=WORKER_SECONDS)
     except TimeoutError as error:
-        problem = f"The scheduler at {address} has no workers"
+        problem = f"The scheduler at {client.scheduler_info()['address']} has no workers"
         raise TarabError(f"{problem}; start some with `dask worker`, and run this again.") from error
 
 
@@ -54,7 +54,7 @@ def connected(address: str) -> Iterator["Client"]:
         raise TarabError(f"{problem}; give the address that `dask scheduler` printed.") from error
     with client:
         try:
-            _require_workers(client, address)
+            _require_workers(client)
             _require_same_version(client)
             yield client
         except (distributed.KilledWorker, distributed.CancelledError, ClosedClientError, OSError) as error:
@@ -67,11 +67,7 @@ def spread(client: "Client", work: Callable[..., Any], shared: object, tasks: It
     from distributed import wait
 
     # As a task and not as scattered data, so that the scheduler can make it again.
-    common, waiting, address = (
-        client.submit(lambda: shared, pure=False),
-        iter(tasks),
-        client.scheduler.address,
-    )
+    common, waiting = client.submit(lambda: shared, pure=False), iter(tasks)
     running: set[Any] = set()
 
     def top_up() -> bool:
@@ -85,7 +81,7 @@ def spread(client: "Client", work: Callable[..., Any], shared: object, tasks: It
             with client.as_current():
                 done = wait(running, timeout=1, return_when="FIRST_COMPLETED").done
         except TimeoutError:
-            _require_workers(client, address)
+            _require_workers(client)
             continue
         running -= done
         yield from client.gather(list(done))

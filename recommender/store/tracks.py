@@ -1,7 +1,7 @@
 """Reading and writing tracks."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +28,7 @@ def load(connection: sa.Connection, ids: Collection[str] | None = None) -> dict[
     rows = connection.execute(sa.select(*(_table.c[name] for name in _COLUMNS)).where(wanted))
     content = _COLUMNS.index("content")
     # Sorted here, since a server's order depends on its locale.
-    whole = ((*row, paths.get(row[content])) for row in rows)
+    whole: Iterator[Any] = ((*row, paths.get(row[content])) for row in rows)
     return {row[0]: Track(*row) for row in sorted(whole)}
 
 
