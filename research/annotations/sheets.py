@@ -14,6 +14,7 @@ from tarab.recommender.descriptors import PUBLISHED
 from tarab.recommender.emotions import QUADRANTS, WORDS, parse_emotion, parse_quadrant
 from tarab.recommender.regions import parse_region
 from tarab.recommender.tables import Table, read_columns
+from tarab.research.annotations.large import read_plain
 from tarab.research.annotations.model import AXES, VARIABLES
 from tarab.text import spelling
 
@@ -22,6 +23,7 @@ Scale = tuple[float, float]
 SHORT = {"bitter": "bitterness", "sad": "sadness", "tender": "tenderness"}
 """The language survey's spellings."""
 
+_HEADERS = ("listener", "track"), ("listener", "file")
 _MISSING = ("", "NA", "N/A", "#N/A", "n/a", "NaN", "nan")
 _UNUSED = ("", "time", "kind", "player")
 _NUMBERS = {*PUBLISHED, "popularity", "age"}
@@ -51,7 +53,11 @@ _AS_TYPED = ("track", "title", "artist", "path", "ids", "word", *details.REASONS
 class _Column:
     def __init__(self, table: Table, name: str) -> None:
         self.table, self.name = table, name
-        self.codes, self.cells = pd.factorize(np.array(table.columns[name], object))
+        given = table.columns[name]
+        self.codes, cells = pd.factorize(
+            given if isinstance(given, pd.Categorical) else np.array(given, object)
+        )
+        self.cells = np.asarray(cells, object)
         verbatim = name in ("listener", "file", *_AS_TYPED)
         self.filled = ~np.isin(self.cells, [""] if verbatim else _MISSING)
 
@@ -148,7 +154,7 @@ def read_sheet(file: Path, audio: Path | None, scale: Scale | None) -> pd.DataFr
     """A researcher's own ratings, with `listener`, `track` or `file`, and what was heard."""
     if scale and not (np.isfinite(scale).all() and scale[0] < scale[1]):
         raise TarabError("--scale needs MIN below MAX; correct it.")
-    table = read_columns(file, ("listener", "track"), ("listener", "file"))
+    table = read_plain(file, *_HEADERS) or read_columns(file, *_HEADERS)
     heard = {SHORT.get(name, name) for name in table.columns} & {*VARIABLES, "word", *details.REASONS}
     if not heard:
         wanted = "quadrant, arousal, valence, emotion, word, or one named after an emotion, such as joy"

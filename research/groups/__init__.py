@@ -49,6 +49,7 @@ def groups(
     by: str | Iterable[str] = (),
     neutral: str = "keep",
     manifolds: Sequence[str] = ("mds", "tsne"),
+    optimal: bool = True,
     views: Sequence[str] = (),
     svm: bool = True,
     seed: int = 0,
@@ -58,7 +59,8 @@ def groups(
     """Clusters of each group's answers, its multi-label ground truth, and classifiers trained on that.
 
     `where`, `by` and `neutral` are as in `agreement`. `manifolds` are of mds, tsne and umap. `views` are as in
-    `compare`, or `published` for the survey's own windows; by default the one that most tracks have.
+    `compare`, or `published` for the survey's own windows; by default the one that most tracks have. Without
+    `optimal` scaling, ratings count as evenly spaced.
     """
     clusters.check(manifolds := list(dict.fromkeys(listed(manifolds))))
     annotations, progress = annotations.where(*listed(where)), progress or Progress()
@@ -69,7 +71,7 @@ def groups(
     config, labels = config or Config.from_environment(), found.labels()
     heard = _views(annotations, found.metadata.index, listed(views), config, progress, notes) if svm else {}
     sections = [
-        *clusters.sections(annotations, chosen, manifolds, seed, progress, notes),
+        *clusters.sections(annotations, chosen, manifolds, seed, progress, notes, optimal=optimal),
         truths.section(found),
     ]
     if heard:

@@ -80,7 +80,7 @@ def score(truth: np.ndarray, said: np.ndarray) -> dict[str, float]:
         hits / (real + claimed - hits),
     )
     means = {name: float(ratio.mean()) for name, ratio in zip((*MEASURES, "jaccard"), ratios, strict=True)}
-    return {"labels": int(occurs.sum()), **means}
+    return {"labels": int(occurs.sum()), **means, "f1_chance": float(truth.mean())}
 
 
 def _tune(
@@ -95,6 +95,24 @@ def _tune(
     return max(reversed(grid), key=f1) if len(grid) > 1 else grid[0]
 
 
+@dataclass(frozen=True)
+class Predictions:
+    """By ground truth, (windows, labels)."""
+
+    labels: Mapping[str, np.ndarray]
+    said: Mapping[str, np.ndarray]
+    folds: np.ndarray
+
+    def scores(self, fold: int | None = None) -> pd.DataFrame:
+        """A row for each ground truth, over one fold or over all of them pooled."""
+        held = slice(None) if fold is None else self.folds == fold
+        rows = (
+            {"truth": name, **score(truth[held], self.said[name][held])}
+            for name, truth in self.labels.items()
+        )
+        return pd.DataFrame(rows)
+
+
 def classify(
     windows: Windows,
     truths: Mapping[str, pd.DataFrame],
@@ -102,11 +120,8 @@ def classify(
     *,
     grid: Sequence[tuple[float, float]] = GRID,
     seed: int = 0,
-) -> pd.DataFrame:
-    """A row of scores for each ground truth, over the pooled predictions of all folds.
-
-    The scaler, the components and the grid search, on the labels of ALL, see only the training folds.
-    """
+) -> Predictions:
+    """The scaler, the components and the grid search, on the labels of ALL, see only the training folds."""
     values, rng = np.vstack(list(windows.values())), np.random.default_rng(seed)
     tracks = np.repeat(np.arange(len(windows)), [len(rows) for rows in windows.values()])
     labels = {name: truth.loc[list(windows)].to_numpy(bool)[tracks] for name, truth in truths.items()}
@@ -119,7 +134,7 @@ def classify(
         machines = _machines(distances, held, *setting)
         for name, truth in labels.items():
             said[name][held] = machines.predict(truth[~held], single=name == METADATA)
-    return pd.DataFrame({"truth": name, **score(truth, said[name])} for name, truth in labels.items())
+    return Predictions(labels, said, folds)
 
 
 def comparisons(truths: Mapping[str, pd.DataFrame], scores: pd.DataFrame | None = None) -> pd.DataFrame:
@@ -147,7 +162,7 @@ def sections(
     scores, gains = {}, {}
     for view, folds in progress.over(runs, "Training classifiers", len(runs)):
         heard = {name: truth.loc[list(views[view])] for name, truth in labels.items()}
-        scores[view, folds] = classify(views[view], heard, _SPLITS[folds], seed=seed)
+        scores[view, folds] = classify(views[view], heard, _SPLITS[folds], seed=seed).scores()
         gains[view, folds] = comparisons(heard, scores[view, folds])
     table, compared = (
         pd.concat(parts, names=["view", "folds"]).reset_index(["view", "folds"]).reset_index(drop=True)
@@ -159,7 +174,8 @@ def sections(
         f"at most {MAX_WINDOWS:,}). With {FOLDS} folds of windows, as in the paper, overlapping windows of "
         "one excerpt lie on both sides, so the scores show how well excerpts are recognised. Folds of excerpts "
         "show how well new music is labelled. The scaler, the components and the grid search for C and gamma, on "
-        f"the labels of {ALL}, see only the training folds. Scores are means over the labels that occur. The "
+        f"the labels of {ALL}, see only the training folds. Scores are means over the labels that occur. "
+        "f1_chance is that of guessing each label as often as it occurs, and rises with the labels a track has. The "
         "metadata has one label a track, so there the strongest machine wins. Where a group did not rate a track, "
         f"the labels of {ALL} stand in."
     )

@@ -1,6 +1,7 @@
 """Whether a group's single ratings fall into the four quadrants more cleanly than everyone's."""
 
 import importlib.util
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -56,7 +57,7 @@ def _truth(annotations: Annotations) -> pd.Series:
     return annotations.table.track.astype(object).map(dict(counts.index.tolist()))
 
 
-def embed(scores: np.ndarray, method: str, seed: int) -> np.ndarray:
+def _embed(scores: np.ndarray, method: str, seed: int) -> np.ndarray:
     """In two dimensions, with the paper's settings. Equal rows are placed once, and so stay together."""
     distinct, places = np.unique(scores.round(9), axis=0, return_inverse=True)
     if method == "mds":
@@ -67,7 +68,8 @@ def embed(scores: np.ndarray, method: str, seed: int) -> np.ndarray:
         from umap import UMAP
 
         near = min(10, len(distinct) - 1)
-        placed = UMAP(n_neighbors=near, min_dist=0.8, random_state=seed, n_jobs=1).fit_transform(distinct)
+        with warnings.catch_warnings(action="ignore", category=FutureWarning):  # of a later version's layout
+            placed = UMAP(n_neighbors=near, min_dist=0.8, random_state=seed, n_jobs=1).fit_transform(distinct)
     return placed[places.ravel()]
 
 
@@ -97,6 +99,8 @@ def sections(
     seed: int,
     progress: Progress,
     notes: list[str],
+    *,
+    optimal: bool = True,
 ) -> list[Section]:
     labels, ratings = _truth(annotations), _ratings(annotations)
     ratings = ratings[labels[ratings.index].notna()]
@@ -108,12 +112,12 @@ def sections(
         notes.append("Four clusters need two scales that vary and four different answers, so there are none.")
         return []
     values, components = ratings.to_numpy(float), min(_COMPONENTS, ratings.shape[1])
-    reduced, _, kept = catpca(values, components)
+    reduced, _, kept = catpca(values, components, optimal=optimal)
     if manifolds and len(np.unique(reduced.round(9), axis=0)) < _MIN_DISTINCT:
         notes.append(f"There are fewer than {_MIN_DISTINCT} different answers, which make no manifold.")
         manifolds = ()
     spaces = {
-        name: embed(reduced, name, seed) for name in progress.over(manifolds, "Embedding", len(manifolds))
+        name: _embed(reduced, name, seed) for name in progress.over(manifolds, "Embedding", len(manifolds))
     }
     placed = [
         pd.DataFrame({"method": MANIFOLDS[name], "x": x, "y": y, "label": truth})
@@ -139,8 +143,9 @@ def sections(
             "The data has no label column, so clusters are scored against the listeners' own consensus."
         )
     method = (
-        f"Single answers ({', '.join(ratings)}) are standardised and reduced by categorical PCA to {components} "
-        f"components, which keep {kept:.1%} of the variance, then embedded once in two dimensions. K-means makes "
+        f"Single answers ({', '.join(ratings)}) are standardised and reduced by "
+        f"{'categorical' if optimal else 'plain'} PCA to {components} components, which keep {kept:.1%} of the "
+        "variance, then embedded once in two dimensions. K-means makes "
         f"four clusters of each group's points. The adjusted Rand index and adjusted mutual information compare "
         f"each answer's cluster with {against}. {RAW} is K-means on the standardised answers. Bold is over "
         f"{MARGIN} above {ALL}, and italics as far below."

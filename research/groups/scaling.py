@@ -11,15 +11,18 @@ def standardise(values: np.ndarray) -> np.ndarray:
     return (values - values.mean(axis=0)) / values.std(axis=0)
 
 
-def catpca(values: np.ndarray, components: int) -> tuple[np.ndarray, np.ndarray, float]:
+def catpca(
+    values: np.ndarray, components: int, *, optimal: bool = True
+) -> tuple[np.ndarray, np.ndarray, float]:
     """The rows' scores, their rescaled values, and the share of variance kept. Every column must vary.
 
     Alternating least squares: take the principal components, then give each category the value that they
     reconstruct for it, as nearly as the categories' order allows. Neither step can lower that share.
+    Without `optimal` it stops after the first, which is plain PCA.
     """
     scaled, kept = standardise(values), 0.0
     categories = [np.unique(column, return_inverse=True, return_counts=True)[1:] for column in values.T]
-    for left in reversed(range(_ROUNDS)):
+    for left in reversed(range(_ROUNDS if optimal else 1)):
         variances, axes = np.linalg.eigh(scaled.T @ scaled)
         axes, before, kept = (
             axes[:, ::-1][:, :components],

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sklearn.decomposition import PCA
 from sklearn.model_selection import StratifiedKFold
 
 from tarab.recommender.config import Config
@@ -68,33 +67,45 @@ def _statistics(survey: Annotations, found: Findings) -> None:
 
 
 def _clusters(survey: Annotations, progress: Progress, found: Findings, quick: bool) -> None:
-    manifolds = [name for name in clusters.MANIFOLDS if name != "umap" or importlib.util.find_spec(name)]
-    main, *figure = clusters.sections(
-        survey, _groups(survey, "keep"), [] if quick else manifolds, 0, progress, []
+    installed = [name for name in clusters.MANIFOLDS if name != "umap" or importlib.util.find_spec(name)]
+    manifolds, groups = [] if quick else installed, _groups(survey, "keep")
+    optimal, plain = (
+        clusters.sections(survey, groups, manifolds, 0, progress, [], optimal=scaled)
+        for scaled in (True, False)
     )
-    dropped = clusters.sections(survey, _groups(survey, "drop"), [], 0, progress, [])[0]
-    ours, other = (section.table.set_index("group") for section in (main, dropped))
-    gaps = [(one - printed.SURVEY_3).filter(like=clusters.RAW).abs().max(axis=None) for one in (ours, other)]
+    dropped = clusters.sections(survey, _groups(survey, "drop"), [], 0, progress, [])
+    tables = [sections[0].table.set_index("group") for sections in (optimal, plain, dropped)]
+    gaps = [(table - printed.SURVEY_3).filter(like=clusters.RAW).abs().max(axis=None) for table in tables]
     values, truth = standardise(survey.table[survey.rated].to_numpy()), survey.table.label.to_numpy()
     starts = [clusters.scores(values, truth, seed, starts=1)[0] for seed in range(20)]
-    plain = PCA(10).fit(values)
     method = (
-        f"{main.method.partition(' Bold')[0]} Neutral answers are kept: the largest gap in the raw columns is then "
-        f"{gaps[0]:.3f}, and {gaps[1]:.3f} without them. Chance is one cause of gaps: over 20 single starts of "
-        f"K-means, the first ari_raw runs from {min(starts):.3f} to {max(starts):.3f}. Another is the scaling: "
-        f"plain PCA keeps {plain.explained_variance_ratio_.sum():.1%}, and the paper gives 97.4% for its CATPCA."
-    )
+        f"{plain[0].method.partition(' Bold')[0]} The paper names categorical PCA, but its 97.4% is the share of "
+        f"plain PCA. Neutral answers are kept: the largest gap in the raw columns is then {gaps[0]:.3f}, and "
+        f"{gaps[2]:.3f} without them. Chance makes gaps too: over 20 single starts of K-means, the first ari_raw "
+        f"runs from {min(starts):.3f} to {max(starts):.3f}."
+    ) + " UMAP is not installed." * ("umap" not in installed)
+    found.beside("survey_table_3", "Survey, Table 3: clusters", method, printed.SURVEY_3, tables[1])
     if not quick:
-        ari, ami = clusters.scores(clusters.embed(plain.transform(values), "mds", 0), truth, 0)
-        method += f" After plain PCA, MDS gives {ari:.3f} and {ami:.3f} in the first row."
-        method += " UMAP is not installed." * ("umap" not in manifolds)
-    found.beside("survey_table_3", "Survey, Table 3: clusters", method, printed.SURVEY_3, ours)
-    for section in figure:
-        found.borrow(section, "survey_embeddings", "Survey: the embeddings of Table 3")
+        found.borrow(plain[1], "survey_embeddings", "Survey: the embeddings of Table 3")
+        method = (
+            f"As the paper's text has it. {optimal[0].method.partition(', then')[0]}. All else is as above."
+        )
+        title = "Survey, Table 3 with optimal scaling"
+        found.beside("survey_table_3_optimal", title, method, printed.SURVEY_3, tables[0])
 
 
 def _labelled(table: pd.DataFrame) -> pd.DataFrame:
     return table.set_index(table.truth + " − " + table.against)
+
+
+def _as_theirs(
+    labels: dict[str, pd.DataFrame], heard: windows.Windows, split: classifiers.Split
+) -> pd.DataFrame:
+    """Means over the folds, in each of which a label that does not occur counts as zero."""
+    predictions = classifiers.classify(heard, labels, split, grid=_THEIRS)
+    folds = pd.concat(predictions.scores(fold) for fold in range(classifiers.FOLDS))
+    scaled = folds[MEASURES].mul(folds.labels.to_numpy() / labels[ALL].shape[1], axis=0)
+    return scaled.groupby(folds.truth.to_numpy(), sort=False).mean().reset_index(names="truth")
 
 
 def _classifiers(
@@ -111,19 +122,16 @@ def _classifiers(
         return folds
 
     progress.start("Training classifiers")
-    dealt, runs = (
-        classifiers.classify(heard, labels, s, grid=_THEIRS) for s in (classifiers.by_window, in_runs)
-    )
+    dealt, runs = (_as_theirs(labels, heard, split) for split in (classifiers.by_window, in_runs))
     theirs = pd.concat([runs[:1], dealt[1:]])
-    theirs[MEASURES] = theirs[MEASURES].mul(theirs.labels / labels[ALL].shape[1], axis=0)
     gains = [f1[1] - f1[0] for f1 in (theirs.f1.to_numpy(), dealt.f1.to_numpy(), runs.f1.to_numpy())]
     method = (
-        "As the authors' classifier.py has it: neutral answers left out, C = 10, gamma = 0.001, and means over all "
-        "eleven labels, in which one that no excerpt has counts as zero. Its folds are of windows, and of another "
-        "kind for the metadata than for the rest. We keep neighbouring windows together for the metadata, as it "
-        "does, and deal them out at random in place of its iterative stratification. We also pool the folds' "
-        "predictions, and fit the scaler and the components on training folds only. The two kinds of fold make "
-        f"the gain in F1 of {ALL} over the metadata: it is {gains[0]:.3f} so, {gains[1]:.3f} with both dealt out, "
+        "As the authors' classifier.py has it: neutral answers left out, C = 10, gamma = 0.001, and means over "
+        "folds and all eleven labels, in which one that no excerpt has counts as zero. Its folds are of windows, "
+        "and of another kind for the metadata than for the rest. We keep neighbouring windows together for the "
+        "metadata, as it does, and deal the others out at random in place of its iterative stratification. We fit "
+        "the scaler and the components on training folds only. The two kinds of fold make "
+        f"the gain in F1 of {ALL} over the metadata: it is {gains[0]:.3f} as here, {gains[1]:.3f} with both dealt out, "
         f"and {gains[2]:.3f} with both kept together."
     )
     ours = _labelled(classifiers.comparisons(labels, theirs))

@@ -24,7 +24,6 @@ from tarab.research.simulation.protocol import Protocol, Schedule, arms_of
 from tarab.research.simulation.runner import run
 from tarab.research.study import prepare
 from tarab.research.words import words
-from tarab.research.words.tokens import count_words
 
 _STRATEGIES = ("hc", "mc", "mix", "rand")
 _UNLIKE = (
@@ -48,7 +47,7 @@ def _agreement(annotations: Annotations, rows: pd.DataFrame, found: Findings) ->
 
 
 def _words(annotations: Annotations, rows: pd.DataFrame, found: Findings) -> None:
-    positive = count_words(rows.word[signs(rows.quadrant)[:, 1] > 0])[0].total()
+    positive = sum(len(text.split()) for text in rows.word[signs(rows.quadrant)[:, 1] > 0].dropna())
     about = {
         "reasons": (
             4,
@@ -58,8 +57,8 @@ def _words(annotations: Annotations, rows: pd.DataFrame, found: Findings) -> Non
         ),
         "free_words": (
             5,
-            f"The paper counts 1,043 for both. With repeats, we count {positive:,} for positive valence alone. We "
-            "pool spellings that differ by case or accent.",
+            f"The paper gives 1,043 annotations. Parted at spaces and with repeats, there are {positive:,} words for "
+            "positive valence alone. We pool spellings that differ by case or accent.",
         ),
     }
     for section in words(annotations).sections:

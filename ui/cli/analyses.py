@@ -138,13 +138,14 @@ def words(**given: Any) -> None:
     default=("mds", "tsne"),
     help="By default mds and tsne. umap needs the extra of that name. Repeat for more.",
 )
+@click.option("--optimal/--linear", default=True, help="Rescale the ratings' steps (the default), or not.")
 @options.views
 @click.option("--svm/--no-svm", default=True, help="Train classifiers on each group's labels, or not.")
 def groups(**given: Any) -> None:
     """Cluster each group's ratings, and train classifiers on its labels."""
     from tarab.research.groups import groups
 
-    chosen = {name: given[name] for name in ("by", "neutral", "manifolds", "views", "svm", "seed")}
+    chosen = {name: given[name] for name in ("by", "neutral", "manifolds", "optimal", "views", "svm", "seed")}
     with output.progress() as progress:
         report = groups(_load(given), **chosen, progress=progress)
     finish(report, given)
