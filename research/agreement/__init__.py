@@ -10,7 +10,7 @@ from tarab.recommender.details import STANCES
 from tarab.recommender.emotions import WORDS
 from tarab.research import figures, metrics
 from tarab.research.agreement import languages, patterns
-from tarab.research.agreement.alpha import INTERVAL, LEVELS, NOMINAL, ORDINAL, alpha, numbers
+from tarab.research.agreement.coefficient import INTERVAL, LEVELS, NOMINAL, ORDINAL, alpha, numbers
 from tarab.research.annotations import Annotations
 from tarab.research.annotations.model import ALL, listed
 from tarab.research.report import MARGIN, Report, Section, marked

@@ -11,7 +11,7 @@ from tarab.recommender.emotions import QUADRANTS
 from tarab.recommender.progress import Progress
 from tarab.research import figures
 from tarab.research.agreement import alpha_table
-from tarab.research.agreement.alpha import NOMINAL, alpha
+from tarab.research.agreement.coefficient import NOMINAL, alpha
 from tarab.research.annotations import Annotations, load_annotations
 from tarab.research.annotations.model import signs
 from tarab.research.annotations.published import trompa_rows

@@ -10,7 +10,7 @@ from scipy import stats
 
 from tarab.active.crowd import Crowd
 from tarab.active.quadrants import SIGNS
-from tarab.research.agreement.alpha import NOMINAL, alpha
+from tarab.research.agreement.coefficient import NOMINAL, alpha
 from tarab.research.simulation.curves import Results, estimate
 
 _LEVEL = 0.05
