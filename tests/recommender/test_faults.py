@@ -54,7 +54,8 @@ def said(library):
     }
 
 
-def test_kills_lose_no_answer_and_leave_a_library_that_opens():
+def test_kills_lose_no_answer_and_leave_a_library_that_opens(monkeypatch):
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
     done = subprocess.run(
         [sys.executable, ROOT / "benchmarks/kills.py", "10", "1"], capture_output=True, text=True
     )
