@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from tarab.recommender.details import SCORE
@@ -22,6 +23,7 @@ _ABOUT = ["title", "artist", "region", "path", "ids"]
 _PERSONAL = ("language", "birthplace", "grew_up", "gender", "age")
 _UNKNOWN = "not given"
 _MAX_POINTS = 5000
+_JITTER = 0.025
 
 
 def _ids(text: object) -> dict[str, str]:
@@ -70,7 +72,7 @@ def _participants(table: pd.DataFrame) -> pd.DataFrame:
         values = people[name].astype(object)
         if name == "age":
             values = values.map(lambda age: f"{age // 10 * 10:.0f} to {age // 10 * 10 + 9:.0f}", "ignore")
-        counts = values.fillna(_UNKNOWN).value_counts()
+        counts = values.astype(object).fillna(_UNKNOWN).value_counts()
         counts = counts.sort_index() if name == "age" else counts
         rows += [(name.replace("_", " "), str(value), n, n / len(people)) for value, n in counts.items()]
     return pd.DataFrame(rows, columns=["characteristic", "value", "listeners", "share"])
@@ -103,8 +105,9 @@ def _coverage(annotations: Annotations) -> pd.DataFrame:
 
 
 def _draw_map(figure: "Figure", table: pd.DataFrame) -> None:
-    figure.set_size_inches(7.5, 6)
-    axes, shown = figure.add_subplot(aspect=1), table.nlargest(_MAX_POINTS, "ratings")
+    figure.set_size_inches(7.8, 6)
+    axes, shown = figure.add_subplot(), table.nlargest(_MAX_POINTS, "ratings")
+    shown[AXES] += np.random.default_rng(0).uniform(-_JITTER, _JITTER, (len(shown), 2))
     regions = shown.region.fillna(_UNKNOWN)
     regions = regions.where(regions.isin(regions.value_counts().index[: len(figures.COLOURS) - 1]), "other")
     style: dict[str, Any] = {"alpha": 0.55, "linewidths": 0}
@@ -144,7 +147,8 @@ def datasheet(annotations: Annotations) -> Report:
             "map",
             "Where listeners put each track",
             "The mean of their answers, from -1 to 1. A dot grows with their number, and a track with one "
-            f"answer may lie in a corner. At most {_MAX_POINTS:,} are drawn.",
+            f"answer may lie in a corner. At most {_MAX_POINTS:,} are drawn, each moved by up to {_JITTER} so that "
+            "equal ones show.",
             positions(annotations).drop(columns=["path", "ids"]),
             _draw_map,
         ),

@@ -1,6 +1,9 @@
 """Drawing a report's tables."""
 
+import contextlib
+import functools
 import io
+import re
 import threading
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -38,20 +41,28 @@ _FALLBACKS = (
         "Nirmala UI",
     ),
 )
+_FOREIGN = re.compile("[\u0530-\u1dff\u2e80-\U0003ffff]")
 _DRAWING = threading.Lock()  # matplotlib's settings are shared by all threads
+
+
+@functools.cache
+def _fallbacks() -> list[str]:
+    """Those that are installed, even if that was after matplotlib last listed the fonts."""
+    from matplotlib.font_manager import findSystemFonts, fontManager
+
+    for path in {*findSystemFonts()} - {font.fname for font in fontManager.ttflist}:
+        with contextlib.suppress(OSError, RuntimeError):  # such as a font of bitmaps
+            fontManager.addfont(path)
+    return [name for name in _FALLBACKS if name in fontManager.get_font_names()]
 
 
 def render(draw: Draw, table: pd.DataFrame, formats: Sequence[str]) -> dict[str, bytes]:
     """The figure in each of `formats`, svg or pdf. Both hold their glyphs, so they need no font to be shown."""
     import matplotlib
     from matplotlib.figure import Figure
-    from matplotlib.font_manager import fontManager
 
-    files, installed = {}, set(fontManager.get_font_names())
-    foreign = max(table.select_dtypes(exclude="number").to_csv()) > "\u052f"
-    style: Any = _STYLE | {
-        "font.family": ["DejaVu Sans", *(f for f in _FALLBACKS if foreign and f in installed)]
-    }
+    files, foreign = {}, _FOREIGN.search(table.select_dtypes(exclude="number").to_csv())
+    style: Any = _STYLE | {"font.family": ["DejaVu Sans", *(_fallbacks() if foreign else ())]}
     with _DRAWING, matplotlib.rc_context(style):
         draw(figure := Figure(layout="constrained"), table)
         for kind in formats:
@@ -157,7 +168,8 @@ def forest(label: str, value: str, panel: str) -> Draw:
             axes.axvline(part[value].iloc[0], color="grey", linestyle=":")
             axes.hlines(places, part[f"{value}_low"], part[f"{value}_high"], color=COLOURS[0])
             axes.plot(part[value], places, "o", color=COLOURS[0], markersize=4)
-            axes.set_yticks(*((range(len(labels)), map(short, labels)) if n % across == 0 else ([],)))
+            named = [] if n % across else [short(name) for name in labels]
+            axes.set_yticks(range(len(named)), named)
             axes.set(xlabel=value, ylim=(len(labels) - 0.5, -0.5))
             axes.set_xlim(min([0, *ends]) - 0.05, max([0, *ends]) + 0.05)
 
@@ -165,13 +177,16 @@ def forest(label: str, value: str, panel: str) -> Draw:
 
 
 def bars(label: str, value: str, panels: Sequence[str], *, most: int = 15) -> Draw:
-    """A bar for each of a panel's first rows."""
+    """A bar for the count in each of a panel's first rows."""
 
     def draw(figure: "Figure", table: pd.DataFrame) -> None:
         for axes, part in panels_of(figure, table, panels, rows=min(most, len(table))):
             part = part[:most]
             axes.barh(range(len(part)), part[value], tick_label=[*map(short, part[label])], color=COLOURS[0])
-            axes.set(xlabel=value, ylim=(max(len(part), 5) - 0.5, -0.5))
+            axes.set(
+                xlabel=value, xlim=(0, 1.05 * table[value].max() or 1), ylim=(max(len(part), 4) - 0.5, -0.5)
+            )
+            axes.locator_params(axis="x", integer=True)
 
     return draw
 

@@ -101,7 +101,8 @@ class Report:
         """The tables, the figures and the page, by file name. PDF doubles the time, so it is on request."""
         import jinja2
 
-        files, images = {}, {}
+        files: dict[str, bytes] = {}
+        images = {}
         for section in self.sections:
             drawn = section.drawn("svg", *["pdf"] * pdf)
             made = {"csv": section.csv(), "tex": section.latex(), **drawn}

@@ -8,6 +8,7 @@ sums for each track, and no matrix of listeners by tracks.
 
 import functools
 from dataclasses import dataclass
+from typing import Any, cast
 
 import krippendorff
 import numpy as np
@@ -91,9 +92,11 @@ def alpha(tracks: np.ndarray, values: np.ndarray, level: str, *, seed: int = 0) 
     sums = _sums(units, codes, scale, level, np.random.default_rng(seed).permutation(count) % _BLOCKS)
     if count * len(scale) ** 2 <= _MODEST:
         counts = np.bincount(units * len(scale) + codes, minlength=count * len(scale)).reshape(count, -1)
-        estimate = krippendorff.alpha(value_counts=counts, value_domain=scale, level_of_measurement=level)
+        estimate = krippendorff.alpha(
+            value_counts=counts, value_domain=scale, level_of_measurement=cast(Any, level)
+        )
     else:
-        estimate = _from_sums(sums.sum(axis=0), level)
+        estimate = float(_from_sums(sums.sum(axis=0), level))
     low, high = metrics.interval(_from_sums(_draws(len(sums), seed) @ sums, level))
     note = f"It rests on fewer than {_FEW} ratings of shared tracks, so it says little." * (
         len(values) < _FEW

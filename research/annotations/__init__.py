@@ -11,6 +11,38 @@ from tarab.research.locating import NAMES, StrPath, locate
 __all__ = ["NAMES", "Annotations", "load_annotations"]
 
 
+def _with_audio(found: Annotations, folder: Path | None) -> Annotations:
+    """A track gets the file that is named after its id, or else its title."""
+    if not folder:
+        return found
+    from tarab.recommender.sources.folder import files_by_name
+
+    files = {name: str(path) for name, path in files_by_name(folder).items()}
+    names = found.table.reindex(columns=["track", "title", "path"]).astype("string")
+    paths = names.track.str.upper().map(files).astype("string")
+    paths = paths.fillna(names.title.str.upper().map(files).astype("string")).fillna(names.path)
+    return Annotations.of(
+        found.name, found.credit, found.table.assign(path=paths.astype(str).where(paths.notna()))
+    )
+
+
+def _read(known: str | Path, folder: Path | None, sounds: Path | None, config: Config) -> Annotations:
+    # These load the database and the audio decoder, which a sheet does without.
+    from tarab.recommender.library import Library
+    from tarab.research.annotations import library, published
+
+    if known == "trompa":
+        return published.read_trompa(config, folder)
+    if folder and known in ("survey", "emomusic"):
+        return published.read_survey(folder) if known == "survey" else published.read_emomusic(folder, sounds)
+    found = library.read_export(known) if isinstance(known, Path) else library.read_library(Library(config))
+    if found.table.empty:
+        raise TarabError(
+            "No listener there has both answered and agreed to research use; ask them in the app."
+        )
+    return found
+
+
 def load_annotations(
     name: StrPath,
     *,
@@ -25,22 +57,9 @@ def load_annotations(
     """
     known, folder, sounds = locate(name, origin, audio)
     if isinstance(known, Path) and not known.is_dir():
-        return Annotations.of(
+        found = Annotations.of(
             known.stem, f"The ratings in {known.name}", read_sheet(known, sounds or folder, scale)
         )
-
-    # A sheet needs neither the database nor the audio decoder, which are slow to load.
-    from tarab.recommender.library import Library
-    from tarab.research.annotations import library, published
-
-    config = config or Config.from_environment()
-    if known == "trompa":
-        return published.read_trompa(config, folder, sounds)
-    if folder and known in ("survey", "emomusic"):
-        return (published.read_survey if known == "survey" else published.read_emomusic)(folder, sounds)
-    found = library.read_export(known) if isinstance(known, Path) else library.read_library(Library(config))
-    if found.table.empty:
-        raise TarabError(
-            "No listener there has both answered and agreed to research use; ask them in the app."
-        )
-    return found
+        return found if "path" in found.table else _with_audio(found, sounds or folder)
+    found = _read(known, folder, sounds, config or Config.from_environment())
+    return _with_audio(found, sounds or (folder if known == "survey" else None))

@@ -66,7 +66,7 @@ class Annotations:
     @property
     def rated(self) -> list[str]:
         """The emotions that were each rated on a scale."""
-        return [name for name in WORDS if name in self.table]
+        return [name for name in WORDS if name in self.table and self.table[name].notna().any()]
 
     @cached_property
     def heard(self) -> pd.DataFrame:

@@ -12,7 +12,6 @@ from tarab.recommender import details
 from tarab.recommender.config import Config
 from tarab.recommender.emotions import WORDS
 from tarab.recommender.sources import trompa
-from tarab.recommender.sources.folder import files_by_name
 from tarab.recommender.tables import Table, read_columns
 from tarab.research.annotations import sheets
 from tarab.research.annotations.library import described
@@ -34,11 +33,6 @@ _SURVEY = {
     **{name: name for name in ("language", *WORDS, *sheets.SHORT, *details.STANCES)},
 }
 _FEATURES = ("features", "feats_opensmile_5s")
-
-
-def _paths(tracks: pd.Series, audio: Path | None) -> pd.Series:
-    paths = {name: str(path) for name, path in (files_by_name(audio) if audio else {}).items()}
-    return tracks.astype(str).str.upper().map(paths)
 
 
 def _renamed(table: Table, names: dict[str, str]) -> pd.DataFrame:
@@ -75,9 +69,9 @@ def trompa_rows(folder: Path) -> pd.DataFrame:
     return trompa.read_export(folder, _answers).merge(_catalogue(folder), "left", "track")
 
 
-def read_trompa(config: Config, folder: Path | None, audio: Path | None) -> Annotations:
+def read_trompa(config: Config, folder: Path | None) -> Annotations:
     rows = trompa_rows(folder or trompa.download(config))
-    return Annotations.of("trompa", TROMPA, rows.assign(path=_paths(rows.track, audio)))
+    return Annotations.of("trompa", TROMPA, rows)
 
 
 def _excerpts(file: Path) -> pd.DataFrame:
@@ -97,7 +91,7 @@ def _excerpts(file: Path) -> pd.DataFrame:
     )
 
 
-def read_survey(folder: Path, audio: Path | None) -> Annotations:
+def read_survey(folder: Path) -> Annotations:
     table = read_columns(folder / "data_ratings.all.csv", ("user", "language", "excerpt", "joy"))
     if "quadrant" in table.columns:  # such as q1_a_pos_v_pos
         table.columns["quadrant"] = [cell[:2] for cell in table.columns["quadrant"]]
@@ -106,8 +100,7 @@ def read_survey(folder: Path, audio: Path | None) -> Annotations:
     if (folder / "files_quads.csv").exists():
         rows = rows.merge(_excerpts(folder / "files_quads.csv"), "left", "track")
     windows = {file.stem: str(file) for name in _FEATURES for file in (folder / name).glob("*.csv")}
-    rows = rows.assign(path=_paths(rows.track, audio or folder), features=rows.track.map(windows))
-    return Annotations.of("survey", SURVEY, rows)
+    return Annotations.of("survey", SURVEY, rows.assign(features=rows.track.map(windows)))
 
 
 def read_emomusic(folder: Path, audio: Path | None) -> Annotations:

@@ -35,6 +35,10 @@ def _mode(cell: str) -> str:
     return modes.get(cell.removesuffix(".0"), cell.lower())
 
 
+def _emotion(cell: str) -> str:
+    return parse_emotion(SHORT.get(cell.lower(), cell))
+
+
 def _file(cell: str) -> str:
     return posixpath.normpath(cell.replace("\\", "/"))
 
@@ -45,7 +49,7 @@ _PARSERS: dict[str, Callable[[str], str]] = {
     "region": parse_region,
     "mode": _mode,
     "file": _file,
-    **dict.fromkeys(("emotion", "label_emotion"), lambda cell: parse_emotion(SHORT.get(cell.lower(), cell))),
+    **dict.fromkeys(("emotion", "label_emotion"), _emotion),
 }
 _AS_TYPED = ("track", "title", "artist", "path", "ids", "word", *details.REASONS)
 
@@ -65,12 +69,12 @@ class _Column:
         return int((self.codes == cell).argmax())
 
     def require(self) -> None:
-        for cell in np.flatnonzero(~self.filled):
+        for cell in np.flatnonzero(~self.filled).tolist():
             with (row := self.table.row(self._row(cell))).blamed():
                 row.required(self.name)
 
     def text(self, parse: Callable[[str], str] | None) -> pd.Categorical:
-        parsed = np.where(self.filled, self.cells, None)
+        parsed = np.where(self.filled, self.cells, np.array(None))
         for cell in np.flatnonzero(self.filled).tolist() if parse else ():
             try:
                 parsed[cell] = parse and parse(parsed[cell])

@@ -22,7 +22,7 @@ def load_trompa(config: Config, folder: Path | None, audio: Path | None) -> Data
 
 
 def load_survey(folder: Path, audio: Path | None) -> Dataset:
-    survey, paths = read_survey(folder, audio), files_by_name(audio or folder)
+    survey, paths = read_survey(folder), files_by_name(audio or folder)
     entries = [Entry(name, paths.get(name.upper())) for name in sorted(survey.table.track.unique())]
     rows = zip(survey.table.listener, survey.table.track, survey.heard.quadrant.fillna(""), strict=True)
     return Dataset(

@@ -128,7 +128,8 @@ def classify(
     said, folds = {name: np.zeros_like(truth) for name, truth in labels.items()}, split(tracks, FOLDS, rng)
     for held in (folds == fold for fold in np.unique(folds)):
         components = PCA(min(COMPONENTS, *values[~held].shape), svd_solver="full")
-        reduced = make_pipeline(StandardScaler(), components).fit(values[~held]).transform(values)
+        with np.errstate(invalid="ignore"):  # windows that are all alike have no shares of variance
+            reduced = make_pipeline(StandardScaler(), components).fit(values[~held]).transform(values)
         distances = pairwise_distances(reduced, metric="sqeuclidean")
         setting = _tune(distances[~held][:, ~held], labels[ALL][~held], split(tracks[~held], 2, rng), grid)
         machines = _machines(distances, held, *setting)

@@ -55,7 +55,9 @@ def ground_truths(
     annotations: Annotations, groups: Mapping[str, np.ndarray], notes: list[str]
 ) -> Truths | None:
     table, rated = annotations.table, bool(annotations.rated)
-    chosen = next((name for name in ("quadrant", "emotion") if name in table), None)
+    chosen = next(
+        (name for name in ("quadrant", "emotion") if name in table and table[name].notna().any()), None
+    )
     if rated:
         values = table[annotations.rated].dropna(how="all")
     elif chosen:
@@ -77,7 +79,7 @@ def ground_truths(
     given = table.reindex(columns=[column])[column].astype(object).groupby(tracks).first().reindex(index)
     if not (known := given.isin(values.columns)).all():
         notes.append(
-            f"{(~known).sum():,} of {len(index):,} tracks have no {column} column, so their {METADATA} label is "
+            f"{(~known).sum():,} of {len(index):,} tracks have no {column}, so their {METADATA} label is "
             "the single one with the highest mean over all listeners."
         )
     single = given.where(known, values.groupby(tracks).mean().idxmax(axis=1).reindex(index))
@@ -106,7 +108,7 @@ def _draw(figure: "Figure", table: pd.DataFrame) -> None:
         for column, marker, size, fill in (("metadata", "s", 110, "none"), ("labels", "o", 22, "white")):
             rows, columns = np.nonzero([names.isin(str(cell).split(", ")) for cell in part[column]])
             edge = figures.COLOURS[1] if column == "metadata" else "black"
-            axes.scatter(columns + 0.5, rows + 0.5, size, fill, marker=marker, edgecolors=edge)  # type: ignore[arg-type]
+            axes.scatter(columns + 0.5, rows + 0.5, size, fill, marker=marker, edgecolors=edge)
         axes.set_title(figures.short(group), fontsize=10)
         axes.set(**{"yticks": []} if n % across else {}, **{"xticks": []} if n < len(parts) - across else {})
     figure.colorbar(mesh, ax=figure.axes, shrink=1 / down, aspect=30)

@@ -64,7 +64,9 @@ def _words(annotations: Annotations, rows: pd.DataFrame, found: Findings) -> Non
     for section in words(annotations).sections:
         figure, more = about.get(section.name, (0, ""))
         name, title = (f"figure_{figure}", f", Figure {figure}") if figure else (section.name, "")
-        found.borrow(section, f"trompa_{name}", f"TROMPA-MER{title}: {section.title.lower()}", more)
+        found.borrow(
+            section, f"trompa_{name}", f"TROMPA-MER{title}: {section.title.lower().replace(':', ',')}", more
+        )
 
 
 def _tests(scores: pd.DataFrame) -> pd.DataFrame:

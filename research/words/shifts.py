@@ -60,7 +60,7 @@ def graph(first: str, second: str) -> figures.Draw:
         axes.set(xlim=(-reach, reach), ylim=(len(shown) + 0.7, 0.3), xlabel="contribution", ylabel="rank")
         axes.locator_params(axis="y", integer=True)
         axes.axvline(0, color="black", linewidth=0.6)
-        for side, name, colour in (("left", first, 0), ("right", second, 1)):
-            axes.set_title(figures.short(name), loc=side, color=figures.COLOURS[colour], fontsize=11)
+        axes.set_title(figures.short(first), loc="left", color=figures.COLOURS[0], fontsize=11)
+        axes.set_title(figures.short(second), loc="right", color=figures.COLOURS[1], fontsize=11)
 
     return draw

@@ -91,6 +91,14 @@ def test_the_last_blind_answer_about_a_file_counts():
     assert (found["preference"], found["path"]) == (["yes"], [str(Path("x/a.mp3").resolve())])
 
 
+def test_a_track_gets_the_audio_that_is_named_after_it():
+    Path("sound").mkdir()
+    Path("sound/B.mp3").touch()
+    sheet(CLEAN)
+    found = plain(load_annotations("ratings.csv", scale=(1, 9), audio="sound"))
+    assert [path and Path(path).name for path in found["path"]] == [None, None, "B.mp3"]
+
+
 @pytest.mark.parametrize(
     ("conditions", "rows"),
     [
