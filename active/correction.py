@@ -8,7 +8,6 @@ has the first two, so answers about one source carry over to another.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import solve
 
 from tarab.active.crowd import Crowd, Evidence, weigh
 from tarab.active.pool import Pool
@@ -49,9 +48,9 @@ class Design:
 
     def rows(self, tracks: np.ndarray) -> np.ndarray:
         """(tracks, 3, weights): how far one prior standard deviation of each weight moves each axis."""
-        own = np.eye(3)[:, :, None] * self.terms[tracks, None, None, :]
-        own = own.reshape(len(tracks), 3, 3 * self.terms.shape[1])
-        return np.tensordot(np.concatenate([own, self.evidence.factors[tracks]], axis=2), self.spread, 1)
+        own, peers = np.split(self.spread.astype(np.float32), [3 * self.terms.shape[1]])
+        by_axis = self.terms[tracks] @ own.reshape(3, -1, len(self.spread))
+        return by_axis.transpose(1, 0, 2) + np.tensordot(self.evidence.factors[tracks], peers, 1)
 
     def shift(self, weights: np.ndarray) -> np.ndarray:
         """(tracks, 3): what `weights` add on each axis."""
@@ -87,7 +86,7 @@ class Correction:
         if self._answers == (answers := (tracks.tobytes(), classes.tobytes())):
             return
         design = self.design
-        effects, given = SIGNS @ design.rows(tracks), np.eye(4)[classes]
+        effects, given = (SIGNS @ design.rows(tracks)).astype(float), np.eye(4)[classes]
         logits, weights = design.positions[tracks] @ SIGNS.T, np.zeros(len(design.spread))
         for _ in range(_STEPS):
             chances, pull = softmax(logits + effects @ weights), design.pull(weights)
@@ -109,7 +108,7 @@ class Correction:
     def information(self, tracks: np.ndarray) -> np.ndarray:
         """The nats that an answer about each track is expected to give about an answer on another of them."""
         roots = _roots(SIGNS @ self.design.rows(tracks), self.predict(tracks))
-        moved = solve(self._precision, roots.reshape(-1, roots.shape[2]).T, assume_a="pos").T
+        moved = roots.reshape(-1, roots.shape[2]) @ np.linalg.inv(self._precision).astype(np.float32)
         gained = (moved @ (_square(roots) / len(tracks))).reshape(roots.shape)
         moved = moved.reshape(roots.shape).mT
         return np.trace(np.linalg.solve(np.eye(4) + roots @ moved, gained @ moved), axis1=1, axis2=2) / 2

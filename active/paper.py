@@ -2,16 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 import xgboost
+from loky import cpu_count
 from scipy.special import expit
 from sklearn.naive_bayes import GaussianNB
+from threadpoolctl import threadpool_limits
 
 from tarab.active.committee import Committee, Seat
 from tarab.active.pool import rows_of
 from tarab.active.pretraining import BOOSTING, Pretrained, linear_model
-from tarab.active.quadrants import CLASSES, softmax
+from tarab.active.quadrants import CLASSES, shares, softmax
 
 _ROUNDS = 3  # of boosting after each batch
 
@@ -27,6 +31,7 @@ class Windows:
         self.sizes = np.array([len(part) for part in windows])
         self.starts = np.cumsum(self.sizes) - self.sizes
         self.values = np.concatenate([models.standardise(part) for part in windows])
+        self.squares = np.square(self.values)
         self.margins = [
             _margins(xgboost.Booster({"nthread": 1}, model_file=bytearray(trees)), self.values)
             for trees in np.split(models.trees, models.tree_ends[:-1])
@@ -52,11 +57,18 @@ def _margins(booster: xgboost.Booster, values: np.ndarray) -> np.ndarray:
     return np.asarray(booster.inplace_predict(values, predict_type="margin"))
 
 
+def _product(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """values @ weights.T. With only four columns, BLAS is quicker on blocks that stay in the cache."""
+    columns = np.ascontiguousarray(weights.T, np.float32)
+    return np.concatenate([values[start : start + 512] @ columns for start in range(0, len(values), 512)])
+
+
 class _Member(ABC):
     classes_ = CLASSES
 
     def __init__(self, seat: Seat, windows: Windows) -> None:
         self.seat, self._windows = seat, windows
+        self._table: np.ndarray | None = None
         self._start(windows.models, seat.fold)
 
     @abstractmethod
@@ -66,18 +78,27 @@ class _Member(ABC):
     def _update(self, at: np.ndarray, classes: np.ndarray) -> None: ...
 
     @abstractmethod
-    def _judge(self, at: np.ndarray) -> np.ndarray: ...
+    def _judge(self, at: np.ndarray | slice) -> np.ndarray: ...
 
     def fit(self, tracks: np.ndarray, classes: np.ndarray) -> None:
         has, sizes, at = self._windows.find(tracks)
         if len(at):
             self._update(at, np.repeat(classes[has], sizes))
+            self._table = None
+
+    def _means(self, at: np.ndarray | slice, sizes: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(self._judge(at), np.cumsum(sizes) - sizes) / sizes[:, None]
 
     def predict_proba(self, tracks: np.ndarray) -> np.ndarray:
-        has, sizes, at = self._windows.find(tracks)
-        table = np.full((len(tracks), 4), np.nan)
+        windows, table = self._windows, np.full((len(tracks), 4), np.nan)
+        if self._table is None and 3 * len(tracks) > len(windows.sizes):  # all of them, without a copy
+            self._table = self._means(slice(None), windows.sizes)
+        if self._table is not None:
+            rows = windows.rows[tracks]
+            return np.where(rows[:, None] >= 0, self._table[rows], table)
+        has, sizes, at = windows.find(tracks)
         if len(at):
-            table[has] = np.add.reduceat(self._judge(at), np.cumsum(sizes) - sizes) / sizes[:, None]
+            table[has] = self._means(at, sizes)
         return table
 
 
@@ -90,12 +111,14 @@ class _Bayes(_Member):
     def _update(self, at: np.ndarray, classes: np.ndarray) -> None:
         self._model.partial_fit(self._windows.values[at], classes)
 
-    def _judge(self, at: np.ndarray) -> np.ndarray:
+    def _judge(self, at: np.ndarray | slice) -> np.ndarray:
         # The model's own `predict_proba`, expanded into two matrix products.
         model, values = self._model, self._windows.values[at]
         scaled = model.theta_ / model.var_
         constant = np.log(model.class_count_) - (np.log(model.var_) + model.theta_ * scaled).sum(axis=1) / 2
-        return softmax(constant + values @ scaled.T - np.square(values) @ (0.5 / model.var_).T)
+        return softmax(
+            constant + _product(values, scaled) - _product(self._windows.squares[at], 0.5 / model.var_)
+        )
 
 
 class _Linear(_Member):
@@ -107,9 +130,9 @@ class _Linear(_Member):
     def _update(self, at: np.ndarray, classes: np.ndarray) -> None:
         self._model.partial_fit(self._windows.values[at], classes)
 
-    def _judge(self, at: np.ndarray) -> np.ndarray:
-        odds = expit(self._windows.values[at] @ self._model.coef_.T + self._model.intercept_) + 1e-12
-        return odds / odds.sum(axis=1, keepdims=True)
+    def _judge(self, at: np.ndarray | slice) -> np.ndarray:
+        odds = expit(_product(self._windows.values[at], self._model.coef_) + self._model.intercept_) + 1e-12
+        return shares(odds)
 
 
 class _Boosted(_Member):
@@ -124,7 +147,7 @@ class _Boosted(_Member):
             xgboost.train(BOOSTING, batch, _ROUNDS), self._windows.values
         )
 
-    def _judge(self, at: np.ndarray) -> np.ndarray:
+    def _judge(self, at: np.ndarray | slice) -> np.ndarray:
         return softmax(self._margins[at])
 
 
@@ -145,3 +168,13 @@ class Paper(Committee):
                 for fold in range(len(windows.margins))
             ]
         )
+
+    def learn_at_once(self, tracks: np.ndarray, classes: np.ndarray, pool: np.ndarray) -> None:
+        """`learn` on all cores, for a listener who waits. Each member judges the `pool` straight away."""
+
+        def teach(learner: Any) -> None:
+            learner.fit(tracks, classes)
+            learner.predict_proba(pool)
+
+        with threadpool_limits(1, "blas"), ThreadPoolExecutor(cpu_count()) as threads:
+            list(threads.map(teach, self.learner_list))

@@ -1,117 +1,117 @@
-"""Time the listening loop through Python, the command and the page, on a library and on 30 times as much.
+"""Time questions, answers and recommendations in Python, beside the paper's authors' way, and as commands.
 
     python benchmarks/loop.py DATA_FOLDER
 
-DATA_FOLDER holds a library of audio files, and is not changed. The page needs `chromium` on the PATH.
+DATA_FOLDER holds a library of audio files, and is not changed.
 """
 
-import os
-import shutil
-import subprocess
+import resource
 import sys
 import tempfile
-import time
-from dataclasses import replace
 from pathlib import Path
 
+import joblib
 import numpy as np
-from playwright.sync_api import expect, sync_playwright
+import pandas as pd
+from libraries import grown, hear
+from loky import ProcessPoolExecutor
+from scipy.stats import entropy
+from sklearn.linear_model import SGDClassifier
+from sklearn.naive_bayes import GaussianNB
+from timing import process, seconds, show
+from xgboost import XGBClassifier
 
 import tarab
-from tarab.recommender.store import schema, tracks
-from tarab.recommender.store.database import put
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from support.app import App, at_excerpt, button, join
-
-MOVED_ON = "old => !document.body.innerText.includes(old) && document.querySelector('audio')"
+from tarab.recommender.store import analyses
 
 
-def show(name, work, times=1):
-    seconds = []
-    for _ in range(times):
-        start = time.perf_counter()
-        work()
-        seconds.append(time.perf_counter() - start)
-    print(f"  {name}: {1000 * np.median(seconds):.0f} ms", flush=True)
+def authors_way(library):
+    """Fifteen models with default settings, reloaded to predict every openSMILE window of the pool.
 
-
-def multiply(library, times):
-    """Copies of every track, each with its own features and a link to the file."""
-    with library.database.write() as connection:
-        known = list(tracks.load(connection).values())
-        features = connection.execute(schema.features.select()).mappings().all()
-        spans = connection.execute(schema.excerpts.select()).mappings().all()
-        for copy in range(1, times):
-            copies = [replace(t, id=f"{t.id}-{copy}", content=f"{t.content}-{copy}") for t in known]
-            tracks.save(connection, copies)
-            for table, rows in ((schema.features, features), (schema.excerpts, spans)):
-                put(connection, table, [{**row, "content": f"{row['content']}-{copy}"} for row in rows])
-            for track in copies:
-                (link := library.config.home / track.id).symlink_to(track.path)
-                put(connection, schema.files, [{"path": bytes(link), "stamp": "", "content": track.content}])
-
-
-def python(library, committees):
-    for committee in committees:
-        loop = library.listener(f"Python {committee}", committee=committee)
-        loop.ask()  # loads what the commands below pay for each time
-        show(
-            f"Python, {committee}, question and answer",
-            lambda loop=loop: loop.answer(loop.ask()[0].track.id, "Q1"),
-            20,
+    Their retraining is not counted, and Tarab's is.
+    """
+    with library.database.read() as connection:
+        windows = analyses.windows(connection, library.models.checkpoints.extractors[0])
+    classes = {one.track.content: one.chances.argmax() for one in library.tracks()}
+    pool = pd.concat({content: pd.DataFrame(values) for content, values in windows.items()}).droplevel(1)
+    pool = (pool - pool.mean()) / pool.std()
+    some, files = pool.sample(3000, random_state=0), []
+    for model in (GaussianNB(), SGDClassifier("log_loss"), XGBClassifier()):
+        files += 5 * joblib.dump(
+            model.fit(some, some.index.map(classes)), library.config.home / type(model).__name__
         )
-        show(f"Python, {committee}, recommendation", loop.recommend, 3)
+
+    def question():
+        tables = [pd.DataFrame(joblib.load(file).predict_proba(pool), pool.index) for file in files]
+        return entropy(np.mean([table.groupby(level=0).mean() for table in tables], axis=0), axis=1).argmax()
+
+    return seconds(question, 3)
 
 
-def commands(library):
-    track = library.tracks()[0].track.id
+def answer_to_question(loop, times):
+    rng, asked = np.random.default_rng(0), loop.ask()
+
+    def turn():
+        loop.answer(asked[0].track.id, hear(asked[0], rng))
+        asked[:] = loop.ask()
+
+    return seconds(turn, times)
+
+
+def usual(home):
+    library = tarab.Library(home)
+    show("The authors' way", plain := authors_way(library))
+    for committee in ("adaptive", "paper"):
+        taken = answer_to_question(library.listener(committee, committee=committee), 30)
+        show(
+            f"Answer to next question, {committee}",
+            taken,
+            f"; {np.median(plain) / np.median(taken):.1f} times as fast",
+        )
+    lists(library.listener("adaptive"))
+
+
+def lists(loop):
+    rng, picks = np.random.default_rng(0), loop.recommend()
+
+    def turn():
+        loop.answer(picks[0].track.id, hear(picks[0], rng))
+        picks[:] = loop.recommend()
+
+    show("Answer to recommendation", seconds(turn, 20))
+    for wish in ({"near": "Q4"}, {"near": "Q3", "to": "Q1"}, {"like": picks[0].track.id}):
+        show(f"Playlist, {' '.join(wish)}", seconds(lambda wish=wish: loop.discover(**wish), 3))
+
+
+def large(home):
+    library, rng = tarab.Library(home), np.random.default_rng(0)
+    show("Opening", seconds(library.models.catalogue))
+    loop = library.listener("adaptive")
+    for one in loop.predict([track.id for track in library.models.catalogue().tracks[::200]]):
+        loop.answer(one.track.id, hear(one, rng))
+    show(f"Answer to next question, after {len(loop.record().answers)}", answer_to_question(loop, 20))
+    lists(loop)
+    print(f"  Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.2f} GB", flush=True)
+
+
+def commands(home):
+    track, listener = tarab.Library(home).tracks()[0].track.id, "--listener adaptive"
     for command in (
-        "--help",
-        "tracks",
-        "ask --listener A",
-        f"answer --listener A {track} Q1",
-        "recommend --listener A",
+        *("--help", f"answer {listener} {track} Q1", f"ask {listener}", f"recommend {listener}"),
+        *(f"discover {listener} --near Q4", "tracks --json", f"export {home}/out", f"import {home}/out"),
+        f"backup {home}/saved",
     ):
-        arguments = [sys.executable, "-m", "tarab", *command.split()]
-        show(
-            f"tarab {command.split()[0]}",
-            lambda a=arguments: subprocess.run(a, check=True, capture_output=True),
-        )
+        show(f"tarab {command.split()[0]}", [process("-m", "tarab", *command.split(), home=home)[0]])
 
 
-def page(library, name):
-    app, seconds = App(library.config.home / "app.log"), []
-    try:
-        with sync_playwright() as playwright:
-            tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-            expect.set_options(timeout=60_000)
-            join(tab, app.url, name)
-            for number in range(1, 11):
-                at_excerpt(tab, number)
-                tab.get_by_text("Calm", exact=True).click()
-                tab.get_by_text("Positive", exact=True).click()
-                button(tab, "Peace").hover()
-                start = time.perf_counter()
-                button(tab, "Peace").click()
-                tab.wait_for_function(MOVED_ON, arg=f"Excerpt {number} of")
-                seconds.append(time.perf_counter() - start)
-            expect(button(tab, "Agree")).to_have_count(4)
-    finally:
-        app.kill()
-    print(f"  Page, last tap until it moves on: {1000 * np.median(seconds):.0f} ms", flush=True)
-
-
-def main(folder):
-    with tempfile.TemporaryDirectory() as home:
-        shutil.copy(Path(folder, "library.sqlite"), home)
-        os.environ |= {"TARAB_HOME": home, "TARAB_OFFLINE": "1"}
-        for times, committees in ((1, ["adaptive", "paper"]), (30, ["adaptive"])):
-            multiply(library := tarab.Library(), times)
-            print(f"{len(tarab.Library().tracks()):,} tracks")
-            python(library, committees)
-            commands(library)
-            page(library, f"Page {times}")
+def main(seed):
+    for size, work in ((1161, usual), (100_000, large)):
+        with tempfile.TemporaryDirectory() as scratch:
+            home = grown(Path(seed), Path(scratch), size, windows=work is usual)
+            print(f"{size:,} tracks", flush=True)
+            with ProcessPoolExecutor(1) as fresh:  # so that the memory is this work's alone
+                fresh.submit(work, home).result()
+            commands(home)
 
 
 if __name__ == "__main__":

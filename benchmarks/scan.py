@@ -1,57 +1,87 @@
-"""Time a folder scan beside the plain way, on the same files in one run.
+"""Time scans: beside the plain way, on full-length tracks, and of 20,000 unchanged files.
 
-    python benchmarks/scan.py FOLDER [FILES]
+    python benchmarks/scan.py FOLDER WHEEL [DATA_FOLDER]
 
-The plain way takes 30 s of each file in turn, runs one `Smile` object for the descriptors and one for their
-deltas, and makes the windows with pandas. It computes no embedding and stores nothing.
+FOLDER holds MP3 clips, and WHEEL is musicnn's. The library in DATA_FOLDER, which is not changed, is grown for the
+rescan. The plain way takes 30 s of each file in turn, runs one `Smile` object for the descriptors and one for
+their deltas, makes the windows with pandas, and runs musicnn in float32. It stores nothing.
 """
 
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-import opensmile
-import pandas as pd
+from libraries import grown
+from timing import process
 
-from tarab.features.decode import open_file
 from tarab.recommender.sources.folder import audio_files
 
+FILES = 100
 
-def plain(files, rate):
+
+def plain(folder, wheel):
+    import opensmile
+    import pandas as pd
+    import torch
+
+    from tarab.features.decode import open_file
+    from tarab.features.inference import Runner
+    from tarab.features.musicnn import load_musicnn
+
+    musicnn = Runner(load_musicnn(Path(wheel)), dtype=torch.float32)
     levels = opensmile.FeatureLevel.LowLevelDescriptors, opensmile.FeatureLevel.LowLevelDescriptors_Deltas
     smiles = [opensmile.Smile(opensmile.FeatureSet.ComParE_2016, level) for level in levels]
-    for path in files:
+    for path in audio_files(Path(folder)):
         with open_file(path) as recording:
-            samples = recording.read(0, 30, rate).mean(axis=0).clip(-1, 0.999)
+            samples, low = (
+                recording.read(0, 30, rate).mean(axis=0).clip(-1, 0.999) for rate in (22_050, 16_000)
+            )
         frames = pd.concat(
-            [smile.process_signal(samples, rate).reset_index(drop=True) for smile in smiles], axis=1
+            [smile.process_signal(samples, 22_050).reset_index(drop=True) for smile in smiles], axis=1
         )
         parts = (frames.iloc[start : start + 101] for start in range(0, len(frames) - 100, 50))
         pd.DataFrame([pd.concat([part.mean(), part.std()]).to_numpy() for part in parts])
+        musicnn([low])
 
 
-def timed(work, *arguments, **options):
-    start = time.perf_counter()
-    work(*arguments, **options)
-    return time.perf_counter() - start
+def repeated(clips, folder, seconds):
+    """Each clip's packets, looped or cut to a length."""
+    folder.mkdir()
+    for number, clip in enumerate(clips):
+        loop = ["-stream_loop", "-1", "-i", clip, "-map", "0:a", "-c", "copy", "-t", str(seconds)]
+        subprocess.run([shutil.which("ffmpeg"), "-v", "fatal", *loop, folder / f"{number}.mp3"], check=True)
+    return folder
 
 
-def main(folder, count="100"):
-    with tempfile.TemporaryDirectory() as scratch:
-        (music := Path(scratch, "music")).mkdir()
-        found = list(audio_files(Path(folder)))[: int(count)]
-        files = [Path(shutil.copy(path, music / f"{n}{path.suffix}")) for n, path in enumerate(found)]
-        code = "import sys, tarab; print(tarab.Library(sys.argv[1]).add(sys.argv[2]))"
-        command = [sys.executable, "-c", code, Path(scratch, "home"), music]
-        ours, again = (timed(subprocess.run, command, check=True) for _ in range(2))
-        print(f"Tarab, from process start: {ours:.1f} s for {len(files)} files; unchanged, {again:.1f} s")
-        for rate in (22_050, 16_000):
-            seconds = timed(plain, files, rate)
-            print(f"The plain way at {rate} Hz: {seconds:.1f} s, {seconds / ours:.1f} times as long")
+def show(name, figures, against=None):
+    wall, cpu, peak = figures
+    ratio = (
+        f"; {wall / against[0]:.2f} times as long, {cpu / against[1]:.2f} times the CPU" if against else ""
+    )
+    print(f"  {name}: {wall:.1f} s, {cpu:.1f} CPU s, {peak:.2f} GB{ratio}", flush=True)
+    return figures
+
+
+def main(folder, wheel, seed=None):
+    def add(music, home=None):
+        return process("-m", "tarab", "add", music, home=home or music.with_suffix(".home"))
+
+    clips = list(audio_files(Path(folder)))[-FILES:]
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        print(f"{len(clips)} files, from the start of the process")
+        ours = show("Tarab, clips of 30 s", add(short := repeated(clips, scratch / "short", 30)))
+        show("The plain way", process(__file__, "--plain", short, wheel), ours)
+        show("Tarab, tracks of 5 minutes", add(repeated(clips, scratch / "long", 300)), ours)
+        one = show("Tarab, one clip", add(repeated(clips[:1], scratch / "one", 30)))
+        show("Tarab, one file of 90 minutes", add(repeated(clips[:1], scratch / "set", 5400)), one)
+        if seed:
+            home = grown(Path(seed), scratch / "grown", 20_744, windows=False)
+            files = len(list((home / "music").iterdir()))
+            show(f"Rescan of {files:,} unchanged files", add(home / "music", home))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    plain(*sys.argv[2:]) if sys.argv[1] == "--plain" else main(*sys.argv[1:])

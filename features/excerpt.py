@@ -81,9 +81,9 @@ def playable(path: Path, span: Span) -> bytes:
         stereo = recording.read(span.start, span.seconds, _PLAYBACK_RATE)
     if stereo.shape[1] < _PLAYBACK_RATE or not stereo.any():
         raise AudioError("its excerpt can no longer be decoded")
-    gain = min(
-        gain_to(Audio(downmix(stereo), _PLAYBACK_RATE), _PLAYBACK_LOUDNESS), 0.99 / np.abs(stereo).max()
-    )
+    # Every third sample has the same power, and takes a third of the time to measure.
+    thinned = Audio(downmix(stereo[:, ::3]), _PLAYBACK_RATE // 3)
+    gain = min(gain_to(thinned, _PLAYBACK_LOUDNESS), 0.99 / np.abs(stereo).max())
     fade = np.linspace(0, 1, _PLAYBACK_RATE // 50, dtype=np.float32)
     stereo[:, : len(fade)] *= fade
     stereo[:, -len(fade) :] *= fade[::-1]

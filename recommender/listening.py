@@ -18,6 +18,7 @@ from tarab.recommender.journal import MAX_TRACKS, Journal
 from tarab.recommender.models import Model, Models
 from tarab.recommender.record import Record
 from tarab.recommender.store import listeners, offers
+from tarab.recommender.store.answers import BLIND, Answer
 from tarab.recommender.store.offers import Offer
 from tarab.recommender.track import Prediction, Question, Recommendation
 from tarab.recommender.wishes import Journey, Like, Near, Point, Quadrants, Wish
@@ -61,7 +62,15 @@ class Listening(Journal):
 
     def ask(self, n: int = 1, *, strategy: str | None = None, balanced: bool = True) -> list[Question]:
         """The next questions. Until an answer or a skip, they stay the same."""
+        return self._ask(self.record(), n, strategy, balanced)
+
+    def ask_after(self, track: str, quadrant: str) -> Question:
+        """The question that would follow this answer about a track id. Nothing is stored."""
         record = self.record()
+        supposed = Answer(0, track, quadrant, BLIND, time.time())
+        return self._ask(replace(record, answers=[*record.answers, supposed]), 1, None, True)[0]
+
+    def _ask(self, record: Record, n: int, strategy: str | None, balanced: bool) -> list[Question]:
         assigned = record.listener.strategy if record.listener else None
         if assigned and strategy not in (None, assigned):
             raise TarabError(f"A study assigned {self.name} the strategy {assigned} for good; name no other.")

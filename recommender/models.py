@@ -106,7 +106,8 @@ class _Memory:
             return self._untaught
         start = (len(said) - 1) // _PAPER_BATCH * _PAPER_BATCH
         committee = copy.deepcopy(self._paper(said[:start]))
-        committee.learn(*_arrays(said[start:]))
+        tracks, classes = _arrays(said[start:])
+        committee.learn_at_once(tracks, classes, np.flatnonzero(self.catalogue.judged))
         return committee
 
     def _load_model(self, listener: int | None, revision: object, said: Said, committee: str) -> Model:

@@ -18,7 +18,7 @@ def play(
     checkpoints: Checkpoints, tempo: float, scale: str, articulation: float, level: float
 ) -> tuple[bytes, np.ndarray]:
     """The piece as FLAC, and the chance of each quadrant. It is analysed as any file would be."""
-    sound = encode(render(Cues(tempo, scale, articulation, level, register=65, timbre="piano"), seed=3), RATE)
+    sound = encode(render(Cues(tempo, scale, articulation, level, register=69, timbre="pluck"), seed=3), RATE)
     with open_stream(io.BytesIO(sound)) as recording:
         _, audio = excerpt.choose(recording)
     views = {one.name: Features.of(one.name, one.windows([audio])[0]) for one in checkpoints.extractors}

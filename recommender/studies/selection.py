@@ -38,9 +38,7 @@ def balanced(catalogue: Catalogue, scope: Scope, draw: Draw) -> list[str]:
     for turn, quadrant in enumerate(QUADRANTS):
         among, wanted = tracks[quadrants == quadrant], len(range(turn, draw.count, 4))
         if len(among) < wanted:
-            problem = (
-                f"A draw of {draw.count} needs {wanted} tracks in {quadrant}, and there are {len(among)}"
-            )
+            problem = f"A draw of {draw.count} needs {wanted} from {quadrant}, which has {len(among)} tracks"
             raise TarabError(f"{problem}; add music or lower the count.")
         chosen += rng.choice(among, wanted, replace=False).tolist()
     return [catalogue.tracks[track].id for track in sorted(chosen)]

@@ -6,11 +6,12 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+DATA = Path(os.environ.get("TARAB_TEST_DATA", ROOT.parent / "shared" / "data"))
 
 
 def research_data(name):
     """A folder of public research data, which the project does not contain."""
-    folder = Path(os.environ.get("TARAB_TEST_DATA", ROOT.parent / "shared" / "data")) / name
+    folder = DATA / name
     if not folder.is_dir():
         pytest.skip(f"the dataset {name} is not under TARAB_TEST_DATA")
     return folder

@@ -1,6 +1,7 @@
 """The app as a process, and a listener's moves in Chromium."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -11,6 +12,13 @@ from axe_playwright_python.sync_playwright import Axe
 
 SETTLED = """() => document.querySelector('[data-test-script-state="notRunning"]')
     && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')"""
+
+CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+PLAYING = (
+    "() => [...document.querySelectorAll('audio')].some(audio => audio.currentTime > 0 && !audio.paused)"
+)
+MARKED = "<img src=x> **b** :smile: -> $a$"
+"""Text that must show as it was typed."""
 
 
 class App:
@@ -45,6 +53,12 @@ class App:
     def kill(self):
         self._process.kill()
         self._process.wait()
+
+
+def open_browser(playwright):
+    """It can reach no host but this one."""
+    flags = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-gpu"]
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
 
 
 def button(page, name):
@@ -102,11 +116,25 @@ def look(page, name):
     settle(page)
     if folder := os.environ.get("TARAB_TEST_SCREENSHOTS"):
         size, main = page.viewport_size, page.get_by_test_id("stMain")
-        page.set_viewport_size(size | {"height": max(size["height"], main.evaluate("main => main.scrollHeight"))})
+        page.set_viewport_size(
+            size | {"height": max(size["height"], main.evaluate("main => main.scrollHeight"))}
+        )
         page.screenshot(path=f"{folder}/{name}-{size['width']}.png", animations="disabled")
         page.set_viewport_size(size)
     page.evaluate("document.getAnimations().forEach(one => one instanceof CSSTransition && one.finish())")
     found = Axe().run(page, options={"iframes": False, "resultTypes": ["violations"]}).response["violations"]
-    serious = [(one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] in ("serious", "critical")]
+    serious = [
+        (one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] in ("serious", "critical")
+    ]
     assert serious == [], name
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth"), name
+
+
+def unlock(page, password):
+    page.get_by_role("textbox", name="The host’s password").fill(password)
+    button(page, "Unlock").click()
+
+
+def stored(home):
+    """Every byte in a data folder."""
+    return b"".join(file.read_bytes() for file in home.rglob("*") if file.is_file())

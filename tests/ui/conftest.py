@@ -1,23 +1,20 @@
-import os
-import shutil
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from support.app import App
+from support.app import CHROMIUM, App, open_browser
 from support.server import Reply
 
-expect.set_options(timeout=90_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
 def browser():
-    if not (program := shutil.which("chromium")):
+    if not CHROMIUM:
         pytest.skip("chromium is not on the PATH")
     with sync_playwright() as playwright:
-        flags = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-        yield playwright.chromium.launch(executable_path=program, args=flags)
+        yield open_browser(playwright)
 
 
 @pytest.fixture
@@ -27,24 +24,22 @@ def outside():
 
 
 @pytest.fixture
-def visitor(browser, outside, request):
-    """Opens a page with cookies of its own. TARAB_TEST_SCREENSHOTS names a folder for their last looks."""
+def visitor(browser, outside):
+    """Opens a page with cookies of its own."""
     contexts = []
 
-    def block(route):
-        outside.append(route.request.url)
-        route.abort()
+    def note(request):
+        if urlsplit(request.url).hostname not in ("127.0.0.1", None):
+            outside.append(request.url)
 
-    def open_page(width=1280, height=900):
-        contexts.append(context := browser.new_context(viewport={"width": width, "height": height}))
-        context.set_default_timeout(90_000)
-        context.route(lambda url: urlsplit(url).hostname != "127.0.0.1", block)
+    def open_page(width=1280, **options):
+        contexts.append(context := browser.new_context(viewport={"width": width, "height": 850}, **options))
+        context.set_default_timeout(60_000)
+        context.on("request", note)
         return context.new_page()
 
     yield open_page
-    for number, context in enumerate(contexts):
-        if folder := os.environ.get("TARAB_TEST_SCREENSHOTS"):
-            context.pages[0].screenshot(path=f"{folder}/{request.node.name}-{number}.png")
+    for context in contexts:
         context.close()
 
 

@@ -6,6 +6,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from support.server import Reply
+from tarab.recommender import accounts
 from tarab.recommender.library import Library
 from tarab.recommender.sources import trompa
 from tarab.ui.app import Host
@@ -38,7 +39,8 @@ def test_the_first_download_ends_in_a_working_app(case, practice, pieces, export
     while host.jobs.busy:
         time.sleep(0.05)
     app = AppTest.from_function(page, args=(host,), default_timeout=60)
-    app.query_params["listener"] = "Ana"
+    app.session_state.code, app.session_state.unlocked = accounts.enrol(practice, "Ana", research=False), True
+    practice.listener("Ana").check_in("calm")
     app.run()
     assert not app.exception
     sentences = [text for caption in app.caption if "TROMPA" in (text := caption.value.replace("\\", ""))]

@@ -3,6 +3,7 @@
 import socket
 
 import streamlit as st
+from threadpoolctl import threadpool_limits
 
 from tarab.errors import TarabError
 from tarab.ui.app.access import LOOPBACK, Access
@@ -58,6 +59,7 @@ def serve(host: Host, *, port: int | None = None, browser: bool = True) -> None:
     def page() -> None:
         show(host)
 
+    threadpool_limits(1, "blas")  # its idle threads would spin on the cores that other listeners need
     host.start()
     print("\n".join(host.greeting(port)), flush=True)
     config = _CONFIG | {

@@ -55,6 +55,7 @@ _REGIONS = dict(
 _COLLECTIONS = {
     "all": N_("All music"),
     "own": N_("My own music"),
+    "folder": N_("My own music"),
     "archives": N_("Catalogues and archives"),
     "practice": N_("Practice set (synthetic)"),
     "trompa": N_("The TROMPA-MER catalogue"),

@@ -93,6 +93,7 @@ def show(visit: Visit) -> None:
     playlist: _Playlist = st.session_state.get(_KEY, _Playlist())
     region, wish = playlist.region, playlist.wish or {}
     picks = visit.loop.explain([(offer.track, offer.quadrant) for offer in playlist.offers], visit.record)
+    marked = picks if "to" in wish else picks[playlist.playing :][:1]
     st.header(_("Discover"))
     places.regions(visit, region, lambda chosen: _make(visit, chosen, wish))
     left, right = st.columns([3, 2])
@@ -101,7 +102,7 @@ def show(visit: Visit) -> None:
         plane(
             "library map",
             cloud=visit.within(replace(visit.loop.scope, region=region)).loop.positions(everyone=everyone),
-            marks=position(np.array([pick.chances for pick in picks if not everyone]).reshape(-1, 4)),
+            marks=position(np.array([pick.chances for pick in marked if not everyone]).reshape(-1, 4)),
             path="to" in wish,
             cursor=wish["near"] if isinstance(wish.get("near"), tuple) else None,
             on_pick=lambda point: _make(visit, region, {"near": point}),
@@ -119,7 +120,7 @@ def show(visit: Visit) -> None:
             continue
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.html(
-                text.track(pick.track, f'<span class="dot {pick.wanted}">{number + 1}</span> '),
+                text.track(pick.track, f'<span class="dot {pick.wanted}">{number + 1}.</span> '),
                 width="stretch",
             )
             st.button(_("Play"), f"play {number}", on_click=_set, args=(replace(playlist, playing=number),))

@@ -36,7 +36,7 @@ def _playground(host: Host) -> None:
     scales = {scale: _(label) for scale, label in _SCALES.items()}
     with left:
         cues = (
-            st.slider(_("Tempo, in beats a minute"), 50, 180, 90, 10, key="tempo"),
+            st.slider(_("Tempo, in beats a minute"), 50, 180, 120, 10, key="tempo"),
             st.select_slider(
                 _("Scale, from dark to bright"),
                 list(scales),
@@ -44,8 +44,8 @@ def _playground(host: Host) -> None:
                 scales.__getitem__,
                 f"scale {language.current()}",
             ),
-            st.slider(_("Articulation, from detached to joined"), 40, 100, 80, 10, key="articulation"),
-            st.slider(_("Level, from soft to hard"), 0, 100, 30, 10, key="level"),
+            st.slider(_("Articulation, from detached to joined"), 40, 100, 60, 10, key="articulation"),
+            st.slider(_("Level, from soft to hard"), 0, 100, 60, 10, key="level"),
         )
     with right, st.spinner(_("Playing it for the model…")):
         sound, chances = _play(host, *cues)

@@ -54,7 +54,9 @@ def _campaigns(visit: Visit, offered: dict[str, Campaign], current: Campaign) ->
     )
 
 
-def _excerpt(visit: Visit, asked: question.Asked, campaign: Campaign) -> None:
+def _excerpt(visit: Visit, asked: question.Asked, campaign: Campaign) -> str | None:
+    """Returns the quadrant, once it has been tapped."""
+
     def submit(quadrant: str, **more: Any) -> None:
         asked.answer(visit, quadrant, rounds.remember, player=player, campaign=campaign.name, **more)
 
@@ -63,8 +65,7 @@ def _excerpt(visit: Visit, asked: question.Asked, campaign: Campaign) -> None:
     with st.container(border=True):
         player = play(visit, asked.track, asked.key, autoplay=True, blind=bool(preferences.get("blind")))
     with st.container():
-        if player:
-            form(asked.key, submit, full=bool(preferences.get("full")))
+        quadrant = form(asked.key, submit, full=bool(preferences.get("full"))) if player else None
     with st.container(horizontal=True):
         st.button(_("Skip"), f"skip {asked.key}", on_click=asked.close, args=(visit.loop.skip,), shortcut="S")
         question.wont_play(visit, asked)
@@ -72,6 +73,7 @@ def _excerpt(visit: Visit, asked: question.Asked, campaign: Campaign) -> None:
         st.button(
             _("Undo last answer"), f"undo {asked.key}", disabled=none, on_click=attempt, args=(_undo, visit)
         )
+    return quadrant
 
 
 def show(visit: Visit) -> None:
@@ -84,8 +86,11 @@ def show(visit: Visit) -> None:
             st.caption(
                 _("Say what the music expresses, whether or not you like it. There is no wrong answer.")
             )
+    asking = visit.within(campaign.narrow(visit.loop.scope))
     with st.container():
-        if asked := question.current(visit.within(campaign.narrow(visit.loop.scope))):
-            _excerpt(visit, asked, campaign)
+        asked = question.current(asking)
+        quadrant = asked and _excerpt(visit, asked, campaign)
     st.divider()
     _campaigns(visit, offered, campaign)
+    if asked and quadrant:
+        question.look_ahead(asking, asked, quadrant)

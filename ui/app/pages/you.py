@@ -4,6 +4,7 @@ import streamlit as st
 
 from tarab.recommender import rewards
 from tarab.recommender.portrait import Portrait, portray
+from tarab.ui.app import session
 from tarab.ui.app.language import N_, _
 from tarab.ui.app.parts import history, settings, text
 from tarab.ui.app.visit import Visit
@@ -81,7 +82,9 @@ def _rewards(visit: Visit) -> None:
 
 
 def show(visit: Visit) -> None:
-    st.html(f"<h2>{text.typed(visit.loop.name)}</h2>")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.html(f"<h2>{text.typed(visit.loop.name)}</h2>", width="stretch")
+        st.button(_("Sign out"), on_click=session.sign_out)
     if visit.host.study:  # what others answered would sway a participant
         settings.show(visit)
         return

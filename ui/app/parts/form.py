@@ -87,11 +87,12 @@ def _full(key: str, quadrant: str, submit: Submit) -> None:
         st.form_submit_button(_("Save my answer"), type="primary", on_click=send)
 
 
-def form(key: str, submit: Submit, *, full: bool) -> None:
+def form(key: str, submit: Submit, *, full: bool) -> str | None:
+    """Returns the quadrant, once it has been tapped."""
     chosen, quadrant = st.session_state.get("chosen", (None, None))
     if chosen != key:
         tiles(key, lambda quadrant: st.session_state.update(chosen=(key, quadrant)), shortcuts=True)
-        return
+        return None
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.html(text.feel(quadrant), width="stretch")
@@ -103,3 +104,4 @@ def form(key: str, submit: Submit, *, full: bool) -> None:
                 type="tertiary",
             )
         (_full if full else _quick)(key, quadrant, submit)
+    return quadrant

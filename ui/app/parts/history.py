@@ -30,7 +30,8 @@ def _row(visit: Visit, answer: Answer, track: Track) -> None:
     )
     with st.container(horizontal=True, vertical_alignment="center", border=True):
         st.html(f"{text.track(track)}{said}", width="stretch")
-        st.selectbox(
+        controls = st.container(horizontal=True, vertical_alignment="center", width="content")
+        controls.selectbox(
             _("How does it sound to you?"),
             labels,
             words.ON_THE_MAP.index(answer.quadrant),
@@ -41,7 +42,7 @@ def _row(visit: Visit, answer: Answer, track: Track) -> None:
             filter_mode=None,
             width=215,
         )
-        st.button(
+        controls.button(
             _("Delete"),
             f"delete {key}",
             type="tertiary",

@@ -1,5 +1,8 @@
 """Playing a track: its own excerpt if its file is here, or else another service's embed."""
 
+import functools
+from pathlib import Path
+
 import streamlit as st
 
 from tarab.errors import AudioError
@@ -13,9 +16,13 @@ from tarab.ui.app.visit import Visit
 FILE = "file"
 
 
-@st.cache_resource(max_entries=64, show_spinner=False)
-def _excerpt(_library: Library, _track: Track, content: str | None) -> bytes:
-    return _library.excerpt(_track)
+@functools.lru_cache(64)
+def _encoded(library: Library, content: str | None, path: Path | None) -> bytes:
+    return library.excerpt(Track("", "", "", content=content, path=path))
+
+
+def excerpt(library: Library, track: Track) -> bytes:
+    return _encoded(library, track.content, track.path)
 
 
 def _ask_leave(visit: Visit, offered: list[tuple[Player, Embed]], key: str) -> None:
@@ -61,7 +68,7 @@ def play(visit: Visit, track: Track, key: str, *, autoplay: bool = False, blind:
     if track.on_disk:
         try:
             st.audio(
-                _excerpt(visit.library, track, track.content),
+                excerpt(visit.library, track),
                 "audio/flac",
                 autoplay=autoplay,
                 alt=_("Excerpt"),

@@ -2,19 +2,23 @@
 
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
-from tarab.errors import NothingToPlay
-from tarab.recommender.track import Track
+from tarab.errors import AudioError, NothingToPlay
+from tarab.recommender.track import Question, Track
 from tarab.ui.app import language
 from tarab.ui.app.language import _
+from tarab.ui.app.parts.player import excerpt
 from tarab.ui.app.session import attempt
 from tarab.ui.app.visit import Visit
 
-_KEY = "question"
+_KEY, _AHEAD = "question", "question ahead"
+_THREADS = ThreadPoolExecutor(2)
 
 
 @dataclass(frozen=True)
@@ -70,11 +74,34 @@ def standing(visit: Visit) -> Asked | None:
     return asked if asked and visit.loop.scope.holds(asked.track) else None
 
 
+def look_ahead(visit: Visit, asked: Asked, quadrant: str) -> None:
+    """The quadrant decides the next question, so that is chosen and decoded while the listener picks a word."""
+
+    def prepare() -> Question:
+        question = visit.loop.ask_after(asked.track.id, quadrant)
+        with suppress(AudioError):
+            excerpt(visit.library, question.track)
+        return question
+
+    premise = len(visit.record.answers) + 1, asked.track.id, quadrant
+    if st.session_state.get(_AHEAD, [None])[0] != premise:
+        st.session_state[_AHEAD] = premise, _THREADS.submit(prepare)
+
+
+def _prepared(visit: Visit) -> Question | None:
+    ahead: Future[Question]
+    premise, ahead = st.session_state.pop(_AHEAD, (None, None))
+    answers = visit.record.answers
+    if not answers or premise != (len(answers), answers[-1].track, answers[-1].quadrant):
+        return None
+    return ahead.result() if visit.loop.scope.holds(ahead.result().track) else None
+
+
 def _next(visit: Visit) -> Asked | None:
     """None while better music is on its way than what is here: none at all, or only what was met."""
     busy = visit.host.jobs.busy  # read first: a job may end while the question is chosen
     try:
-        question = visit.loop.ask()[0]
+        question = _prepared(visit) or visit.loop.ask()[0]
     except NothingToPlay:
         if not busy:
             raise

@@ -52,7 +52,6 @@ def show(visit: Visit) -> None:
             "application/zip",
             on_click="ignore",
         )
-        st.button(_("Sign out"), on_click=session.sign_out)
     with st.expander(_("Delete everything")):
         sure = st.checkbox(_("Delete my nickname, my answers and all else about me. This can’t be undone."))
         st.button(

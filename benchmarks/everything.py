@@ -1,0 +1,33 @@
+"""Rerun every measurement of speed, and the kills.
+
+    python benchmarks/everything.py FOLDER WHEEL
+
+FOLDER holds some hundreds of MP3 clips, such as emoMusic's. WHEEL is musicnn's. It needs ffmpeg and Chromium.
+"""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import tarab
+
+
+def main(folder, wheel):
+    with tempfile.TemporaryDirectory() as seed:
+        print((library := tarab.Library(seed)).add(folder), flush=True)
+        library.database.close()
+        for name, *arguments in (
+            ("scan", folder, wheel, seed),
+            ("encoder", wheel),
+            ("loop", seed),
+            ("pages", seed),
+            ("agreement",),
+            ("kills",),
+        ):
+            print(f"\n{name}", flush=True)
+            subprocess.run([sys.executable, Path(__file__).with_name(f"{name}.py"), *arguments], check=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,101 @@
+import re
+import shutil
+import socket
+import subprocess
+
+import pytest
+from playwright.sync_api import expect
+
+from support.app import button, consent, see, unlock
+from tarab.errors import TarabError
+from tarab.recommender import accounts
+from tarab.ui.app.access import Access, Throttle, came_directly
+
+# The least that lets a websocket through. It adds no header that tells of a proxy.
+NGINX = """daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
+http {{ access_log off; {temporary}
+  server {{ listen 127.0.0.1:{port}; location / {{ proxy_pass {url}; proxy_http_version 1.1; proxy_buffering off;
+    proxy_set_header Upgrade $http_upgrade; proxy_set_header Connection upgrade; }} }} }}"""
+
+
+@pytest.fixture
+def proxy(tmp_path):
+    if not (program := shutil.which("nginx") or shutil.which("/usr/sbin/nginx")):
+        pytest.skip("nginx is not installed")
+    running = []
+
+    def start(url):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        temporary = "".join(
+            f"{kind}_temp_path t;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        )
+        (tmp_path / "nginx.conf").write_text(NGINX.format(port=port, url=url, temporary=temporary))
+        running.append(subprocess.Popen([program, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]))
+        return f"http://127.0.0.1:{port}"
+
+    yield start
+    for process in running:
+        process.kill()
+
+
+def test_through_a_proxy_the_hosts_pages_are_locked_and_a_name_is_not_enough(
+    launch, visitor, proxy, practice
+):
+    accounts.enrol(practice, "Ana", research=False)
+    app, page = launch(TARAB_OFFLINE="1"), visitor()
+    url = proxy(app.url)
+    page.goto(f"{app.url}/library")
+    see(page, "Add music")
+    for path in ("research", "compare", "event", "library"):
+        page.goto(f"{url}/{path}")
+        see(page, "The host’s password")
+        expect(page.locator("table, [data-testid=stTabs]")).to_have_count(0)
+    unlock(page, "guess")
+    see(page, "That is not the password.")
+    unlock(page, re.search(r"password.*: (\S+)", app.log.read_text())[1])
+    see(page, "Add music")
+
+    page.goto(f"{url}/you?listener=Ana")
+    consent(page)
+    page.get_by_label("A nickname").fill(" ana")
+    button(page, "Start listening").click()
+    see(page, "That nickname is taken.")
+    expect(page.get_by_role("link", name="Research")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("changes", "direct"),
+    [
+        ({}, True),
+        ({"Host": "localhost:8501", "Origin": "http://localhost:8501"}, True),
+        ({"Host": "127.0.0.1:80", "Origin": "http://127.0.0.1:80"}, False),
+        ({"Origin": "https://tarab.example"}, False),
+        ({"Origin": ""}, False),
+        *(({name: "x"}, False) for name in ("X-Forwarded-For", "Forwarded", "Via", "X-Real-IP")),
+    ],
+)
+def test_only_the_servers_own_loopback_address_counts_as_direct(changes, direct):
+    assert (
+        came_directly({"Host": "127.0.0.1:8501", "Origin": "http://127.0.0.1:8501"} | changes, 8501) == direct
+    )
+
+
+def test_tries_are_limited_for_a_minute(monkeypatch):
+    throttle, now = Throttle(2), [1000]
+    monkeypatch.setattr("time.monotonic", lambda: now[0])
+    assert [throttle.allows() for _ in range(3)] == [True, True, False]
+    now[0] += 61
+    assert throttle.allows()
+
+
+def test_the_hosts_own_password_replaces_the_generated_one():
+    access = Access(public_url="https://tarab.example/", password="sésame")
+    assert (access.accepts("sésame"), access.accepts(access.generated), access.accepts("")) == (
+        True,
+        False,
+        False,
+    )
+    assert (access.url(8501), access.host_names[-1]) == ("https://tarab.example", "tarab.example")
+    with pytest.raises(TarabError, match="no path"):
+        Access(public_url="tarab.example/app")
