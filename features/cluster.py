@@ -3,6 +3,7 @@
 import functools
 import itertools
 import multiprocessing
+from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -68,22 +69,28 @@ def spread(client: "Client", work: Callable[..., Any], shared: object, tasks: It
 
     # As a task and not as scattered data, so that the scheduler can make it again.
     common, waiting = client.submit(lambda: shared, pure=False), iter(tasks)
-    running: set[Any] = set()
+    running: dict[Any, str] = {}
 
     def top_up() -> bool:
-        room = _AHEAD * max(1, sum(client.nthreads().values())) - len(running)  # workers come and go
-        more = itertools.islice(waiting, max(0, room))
-        running.update(client.submit(work, common, task, pure=False) for task in more)
+        """Each to the least busy worker. Left to itself, Dask heaps a few tasks on the one that has `common`."""
+        while not (threads := client.nthreads()):  # workers come and go
+            _require_workers(client)
+        load = Counter(running.values())
+        for task in itertools.islice(waiting, max(0, _AHEAD * sum(threads.values()) - len(running))):
+            worker = min(threads, key=lambda one: load[one] / threads[one])
+            load[worker] += 1
+            future = client.submit(work, common, task, pure=False, workers=[worker], allow_other_workers=True)
+            running[future] = worker
         return bool(running)
 
     while top_up():
         try:
             with client.as_current():
-                done = wait(running, timeout=1, return_when="FIRST_COMPLETED").done
+                done = wait(list(running), timeout=1, return_when="FIRST_COMPLETED").done
         except TimeoutError:
-            _require_workers(client)
             continue
-        running -= done
+        for future in done:
+            del running[future]
         yield from client.gather(list(done))
 
 

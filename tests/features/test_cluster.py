@@ -73,9 +73,10 @@ class Cluster:
         threading.Thread(target=watch, daemon=True).start()
         try:
             yield
+            assert victim.poll() == -9
         finally:
             over.set()
-        assert victim.poll() == -9
+            victim.kill()
 
 
 @pytest.fixture(scope="module")
