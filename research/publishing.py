@@ -24,6 +24,7 @@ from tarab.research.datasheet import datasheet
 from tarab.research.report import PAGE
 
 _PRIVATE = ("code", "time", "path")
+_NOTES = (notes.CONSENT, notes.MOOD, notes.LIKE, notes.SEEN, notes.STEP)
 _TERMS = (
     "These are the answers of listeners who agreed to research use. Their pseudonyms were drawn at random for "
     "this export, and link to no other. Nicknames, codes, times, file paths and playlists were left out.",
@@ -87,7 +88,7 @@ def export_research(library: Library, folder: StrPath) -> dict[str, int]:
             for number, one in sorted(zip(numbers, willing, strict=True))
         }
         tables = exporting.gather(connection, people)
-    tables["notes"] = [row for row in tables["notes"] if row["kind"] != notes.PLAYLIST]
+    tables["notes"] = [row for row in tables["notes"] if row["kind"] in _NOTES]
     sheet = datasheet(from_rows("a Tarab library", tables))
     files = {"datasheet.html": replace(sheet, notes=[*_TERMS, *sheet.notes]).files()[PAGE]}
     files["data_tarab.json"] = _as_trompa(tables)

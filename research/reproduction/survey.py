@@ -69,29 +69,26 @@ def _statistics(survey: Annotations, found: Findings) -> None:
 def _clusters(survey: Annotations, progress: Progress, found: Findings, quick: bool) -> None:
     installed = [name for name in clusters.MANIFOLDS if name != "umap" or importlib.util.find_spec(name)]
     manifolds, groups = [] if quick else installed, _groups(survey, "keep")
-    optimal, plain = (
-        clusters.sections(survey, groups, manifolds, 0, progress, [], optimal=scaled)
-        for scaled in (True, False)
-    )
-    dropped = clusters.sections(survey, _groups(survey, "drop"), [], 0, progress, [])
-    tables = [sections[0].table.set_index("group") for sections in (optimal, plain, dropped)]
+    plain = clusters.sections(survey, groups, manifolds, 0, progress, [], optimal=False)
+    dropped = clusters.sections(survey, _groups(survey, "drop"), [], 0, progress, [], optimal=False)
+    tables = [sections[0].table.set_index("group") for sections in (plain, dropped)]
     gaps = [(table - printed.SURVEY_3).filter(like=clusters.RAW).abs().max(axis=None) for table in tables]
     values, truth = standardise(survey.table[survey.rated].to_numpy()), survey.table.label.to_numpy()
     starts = [clusters.scores(values, truth, seed, starts=1)[0] for seed in range(20)]
     method = (
         f"{plain[0].method.partition(' Bold')[0]} The paper names categorical PCA, but its 97.4% is the share of "
         f"plain PCA. Neutral answers are kept: the largest gap in the raw columns is then {gaps[0]:.3f}, and "
-        f"{gaps[2]:.3f} without them. Chance makes gaps too: over 20 single starts of K-means, the first ari_raw "
+        f"{gaps[1]:.3f} without them. Chance makes gaps too: over 20 single starts of K-means, the first ari_raw "
         f"runs from {min(starts):.3f} to {max(starts):.3f}."
     ) + " UMAP is not installed." * ("umap" not in installed)
-    found.beside("survey_table_3", "Survey, Table 3: clusters", method, printed.SURVEY_3, tables[1])
+    found.beside("survey_table_3", "Survey, Table 3: clusters", method, printed.SURVEY_3, tables[0])
     if not quick:
         found.borrow(plain[1], "survey_embeddings", "Survey: the embeddings of Table 3")
-        method = (
-            f"As the paper's text has it. {optimal[0].method.partition(', then')[0]}. All else is as above."
-        )
+        method = f"As the paper's text has it. {optimal.method.partition(', then')[0]}. All else is as above."
         title = "Survey, Table 3 with optimal scaling"
-        found.beside("survey_table_3_optimal", title, method, printed.SURVEY_3, tables[0])
+        found.beside(
+            "survey_table_3_optimal", title, method, printed.SURVEY_3, optimal.table.set_index("group")
+        )
 
 
 def _labelled(table: pd.DataFrame) -> pd.DataFrame:
