@@ -84,6 +84,7 @@ def _clusters(survey: Annotations, progress: Progress, found: Findings, quick: b
     found.beside("survey_table_3", "Survey, Table 3: clusters", method, printed.SURVEY_3, tables[0])
     if not quick:
         found.borrow(plain[1], "survey_embeddings", "Survey: the embeddings of Table 3")
+        optimal = clusters.sections(survey, groups, manifolds, 0, progress, [])[0]
         method = f"As the paper's text has it. {optimal.method.partition(', then')[0]}. All else is as above."
         title = "Survey, Table 3 with optimal scaling"
         found.beside(
