@@ -11,7 +11,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from tarab.errors import NameTaken, TarabError
-from tarab.recommender import details
+from tarab.recommender import backups, details
 from tarab.recommender.library import Library
 from tarab.recommender.record import Record
 from tarab.recommender.store import listeners, notes, schema, state
@@ -94,6 +94,7 @@ def forget(library: Library, name: str, number: int | None = None) -> None:
         state.touch(connection, state.DELETION)
     library.models.forget()
     shutil.rmtree(library.config.replays, ignore_errors=True)
+    backups.forget(library.config, name)
     library.database.scrub([schema.listeners, *schema.EVENTS])
 
 

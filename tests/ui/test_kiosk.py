@@ -1,5 +1,6 @@
 import io
 import json
+import re
 
 import pytest
 import zxingcpp
@@ -65,8 +66,9 @@ def test_two_visitors_in_a_row_offline(launch, visitor, outside, downloaded, hom
     assert all(arousal > 0 > valence for arousal, valence in visit(page, "Q2"))
     look(page, "kiosk-card")
     (code,) = zxingcpp.read_barcodes(Image.open(io.BytesIO(page.locator(".qr img").screenshot())))
-    links = [link.get_attribute("href") for link in page.locator(".credit a").all()]
-    assert (code.text.split("\n"), len(links)) == (links, 4)
+    albums = [re.search(r"album-\d+", text)[0] for text in page.locator(".track").all_inner_texts()]
+    assert code.text.splitlines() == [f"https://archive.org/details/{album}" for album in albums]
+    assert (len(albums), page.locator("a:visible").count()) == (4, 0)
     assert (downloaded.listeners(), b"Visitor" in stored(home)) == ([], False)
     button(page, "Start again").click()
     see(page, "Three minutes")

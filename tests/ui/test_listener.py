@@ -133,7 +133,7 @@ def test_a_listener_joins_discovers_comes_back_and_leaves(launch, visitor, outsi
     second.get_by_text("Delete everything").click()
     second.get_by_text("This can’t be undone").click()
     button(second, "Delete for good").click()
-    see(second, "Before you start")
+    see(second, "All your data has been deleted.")
     look(second, "welcome")
     go(page, "Listen")
     see(page, "Before you start")

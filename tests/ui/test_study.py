@@ -55,7 +55,7 @@ def take_the_survey(page, url, number, sound_of):
             see(page, "Please answer every line.")
             look(page, "survey")
         kind = sound_of.setdefault(page.locator("audio").get_attribute("src"), len(sound_of))
-        page.evaluate(TICK, [1 + (2 * kind + line) % 5 for line in range(14)])
+        page.evaluate(TICK, [*map(int, ("55511122222444", "11122255444222")[kind])])
         button(page, "Save my answer").click()
     see(page, "I *sing*")
     page.evaluate(TICK, [1 + number, 2])

@@ -20,6 +20,7 @@ from tarab.ui.app.parts import text
 COOKIE = "tarab_code"
 CODE = "code"
 """The key of the listener's code, which is empty once they have signed out."""
+DELETED, TURN = "deleted", "turn"
 _NAME, _UNLOCKED, _PROBLEM, _TOUCHED = "listener", "unlocked", "problem", "touched"
 
 

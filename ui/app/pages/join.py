@@ -92,6 +92,8 @@ def _welcome(host: Host) -> None:
         _nickname(host)
         st.button(_("Back"), type="tertiary", on_click=st.session_state.pop, args=(_CONSENT, None))
         return
+    if st.session_state.get(session.DELETED):
+        st.success(_("All your data has been deleted."))
     if host.study:
         st.title(text.plain(host.study.design.name))
     else:

@@ -44,13 +44,19 @@ def _welcome(host: Host) -> None:
     )
 
 
+def _heading(title: str, *, finished: bool) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        st.header(title, width="content")
+        st.button(_("Start again"), type="primary" if finished else "secondary", on_click=session.sign_out)
+
+
 def _excerpt(visit: Visit) -> None:
     def answer(quadrant: str) -> None:
         if asked:
             asked.answer(visit, quadrant, lambda track: visit.host.room.count(track, quadrant), player=player)
 
     done = len(visit.record.answers)
-    st.header(_("How does this sound to you?"))
+    _heading(_("How does this sound to you?"), finished=False)
     st.progress(
         done / kiosk.EXCERPTS, _("Excerpt {number} of {count}", number=done + 1, count=kiosk.EXCERPTS)
     )
@@ -67,11 +73,16 @@ def _card(visit: Visit, code: str | None) -> None:
         visit.loop.recommend()
     offers = visit.loop.record().latest_offers
     tracks = [visit.library.track(offer.track) for offer in offers]
-    st.header(_("This is how you hear music"))
+    _heading(_("This is how you hear music"), finished=True)
     left, right = st.columns([3, 2])
     with left:
         plane("card", marks=kiosk.emotion_map(visit.loop))
     with right:
+        heard = (
+            f'<li><span class="dot {answer.quadrant}">{text.typed(visit.library.track(track).title)}</span></li>'
+            for track, answer in visit.record.latest.items()
+        )
+        st.html(f'<ol class="heard">{"".join(heard)}</ol>')
         picture = segno.make_qr(kiosk.links(tracks), error="l", encoding="utf-8").png_data_uri(scale=4)
         st.html(f'<div class="qr"><img src="{picture}" alt="QR"></div>')
         st.markdown(_("Scan this to take your tracks home."))
@@ -92,10 +103,7 @@ def show(host: Host) -> None:
         return
     loop, code = st.session_state[_VISITOR]
     visit = Visit(host, loop)
-    finished = len(visit.record.answers) >= kiosk.EXCERPTS
-    with st.container(horizontal=True, horizontal_alignment="right"):
-        st.button(_("Start again"), type="primary" if finished else "secondary", on_click=session.sign_out)
-    if finished:
+    if len(visit.record.answers) >= kiosk.EXCERPTS:
         _card(visit.within(Scope()), code)
     else:
         _excerpt(visit.within(st.session_state[_SCOPE]))

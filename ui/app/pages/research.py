@@ -90,7 +90,7 @@ def _personalisation(host: Host, data: Annotations, choice: Choice) -> None:
 
 def _reproduce(host: Host) -> None:
     st.markdown(_("Every table and figure of both papers, with each published value beside ours."))
-    folders = {
+    folders: dict[str, Any] = {
         name: st.text_input(_("The folder of {name}", name=name), max_chars=4096).strip() or None
         for name in ("trompa", "survey")
     }

@@ -10,11 +10,13 @@ from tarab.recommender.jobs import Jobs
 from tarab.recommender.progress import Progress
 from tarab.ui.app.host import Host
 from tarab.ui.app.language import _
-from tarab.ui.app.parts import work
+from tarab.ui.app.parts import text, work
 from tarab.ui.app.parts.text import plain
 
 if TYPE_CHECKING:
     from tarab.research.report import Report, Section
+
+_SHOWN = 200  # rows; the files have them all
 
 
 def workspace(host: Host) -> dict[str, Any]:
@@ -55,7 +57,11 @@ def _section(section: "Section", figure: bytes | None, key: str) -> None:
     if figure:
         st.image(figure.decode(), width="stretch", alt=section.title)
     else:
-        st.dataframe(section.table.round(3), hide_index=True)
+        cells = section.cells(_SHOWN)
+        marks = [[mark for _text, mark in row] for row in cells]
+        text.table(
+            list(section.table), ([words for words, _mark in row] for row in cells), marks, wide=section.title
+        )
     files: dict[str, Callable[[], Any]] = {"csv": section.csv, "tex": section.latex}
     files |= {"svg": lambda: figure, "pdf": section.pdf} if figure else {}
     with st.container(horizontal=True):

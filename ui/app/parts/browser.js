@@ -1,7 +1,8 @@
 export default function ({ data, setStateValue }) {
     const root = document.documentElement;
     Object.assign(root, { lang: data.language, dir: data.direction });
-    root.dataset.page = data.page;
+    if (root.dataset.turn != data.turn) document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
+    Object.assign(root.dataset, { page: data.page, turn: data.turn });
     if (data.code !== null) {
         const ending = data.code ? "" : "; Max-Age=0", secure = location.protocol === "https:" ? "; Secure" : "";
         document.cookie = `${data.cookie}=${encodeURIComponent(data.code)}; Path=/; SameSite=Strict${secure}${ending}`;

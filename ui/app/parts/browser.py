@@ -1,4 +1,4 @@
-"""What only the browser can do: say whether it is online, keep the listener's code, and set the direction."""
+"""What only the browser can do: say whether it is online, keep the code, set the direction, and scroll up."""
 
 from pathlib import Path
 
@@ -17,6 +17,7 @@ def sync(host: Host, page: str) -> bool:
     data = {
         "online": believed,
         "page": page,
+        "turn": st.session_state.get(session.TURN, 0),
         "language": language.current(),
         "direction": "rtl" if language.current() in language.RIGHT_TO_LEFT else "ltr",
         "cookie": session.COOKIE,

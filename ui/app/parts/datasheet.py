@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from tarab.errors import AudioError
@@ -24,9 +25,23 @@ _PICKED = "datasheet point"
 def conditions(data: Annotations, label: str, key: str) -> list[str]:
     known = data.filters()
     chosen = st.multiselect(
-        label, known, key=f"where {key}", placeholder="tempo>=100", accept_new_options=True, select_all=False
+        label,
+        known,
+        key=f"where {key}",
+        placeholder="…",
+        help="`tempo>=100`, `region=West Africa`, `preference>3`",
+        accept_new_options=True,
+        select_all=False,
     )
     return [known.get(one, one) for one in chosen]
+
+
+def _fanned(tracks: pd.DataFrame) -> np.ndarray:
+    """Few answers put many tracks on one spot. They are wound around the first, so that each can be tapped."""
+    axes = ["arousal", "valence"]
+    turn = tracks.groupby(axes).cumcount().to_numpy()
+    spiral = np.sqrt(turn) * np.exp(2.4j * turn) * min(0.03, 0.17 / np.sqrt(turn.max(initial=1)))
+    return 0.83 * tracks[axes].to_numpy(float) + np.column_stack([spiral.real, spiral.imag])
 
 
 def _listen(host: Host, track: Track) -> None:
@@ -75,12 +90,9 @@ def show(host: Host, data: Annotations) -> None:
     if part.table.empty:
         st.info(_("No answer passes these filters."))
         return
-    tracks = datasheet.positions(part).dropna(subset=["arousal", "valence"])
-    points, picked = tracks[["arousal", "valence"]].to_numpy(float), st.session_state.get(_PICKED)
-    # Of tracks on one spot, the one with most answers.
-    near = (
-        np.lexsort((-tracks["ratings"], np.hypot(*(points - picked).T)))[:1] if picked else np.zeros(0, int)
-    )
+    tracks = datasheet.positions(part).sort_values("ratings", ascending=False, kind="stable")
+    points, picked = _fanned(tracks), st.session_state.get(_PICKED)
+    near = np.hypot(*(points - picked).T).argsort()[:1] if picked else np.zeros(0, int)
     left, right = st.columns([3, 2])
     with left:
         plane(

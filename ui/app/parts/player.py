@@ -82,5 +82,5 @@ def play(visit: Visit, track: Track, key: str, *, autoplay: bool = False, blind:
         used = _embed(visit, offered, key, blind)
     else:
         _ask_leave(visit, offered, key)
-    text.credit(track)
+    text.credit(track, linked=not visit.host.kiosk)  # a link would lead out of the kiosk
     return used

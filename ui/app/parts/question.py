@@ -14,7 +14,7 @@ from tarab.recommender.track import Question, Track
 from tarab.ui.app import language
 from tarab.ui.app.language import _
 from tarab.ui.app.parts.player import excerpt
-from tarab.ui.app.session import attempt
+from tarab.ui.app.session import TURN, attempt
 from tarab.ui.app.visit import Visit
 
 _KEY, _AHEAD = "question", "question ahead"
@@ -67,6 +67,7 @@ def put(track: Track, guess: str | None = None) -> Asked:
 
 def drop() -> None:
     st.session_state.pop(_KEY, None)
+    st.session_state[TURN] = st.session_state.get(TURN, 0) + 1
 
 
 def standing(visit: Visit) -> Asked | None:

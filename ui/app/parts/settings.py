@@ -17,7 +17,7 @@ def _renew(visit: Visit) -> None:
 def _forget(visit: Visit) -> None:
     accounts.forget(visit.library, visit.loop.name, visit.loop.number)
     session.sign_out()
-    st.toast(_("All your data has been deleted."))
+    st.session_state[session.DELETED] = True
 
 
 def _consent(visit: Visit, research: bool) -> None:

@@ -38,9 +38,9 @@ def track(one: Track, prefix: str = "") -> str:
     return f'<div class="track">{prefix}<strong>{typed(one.title)}</strong><br><small>{about}</small></div>'
 
 
-def credit(one: Track) -> None:
+def credit(one: Track, *, linked: bool) -> None:
     if given := ", ".join(filter(None, (one.credit, one.licence))):
-        safe = one.link and one.link.startswith(("https://", "http://"))
+        safe = linked and one.link and one.link.startswith(("https://", "http://"))
         link = f' <a href="{escape(one.link or "")}" target="_blank" rel="noreferrer">{_("Source")}</a>'
         st.html(f'<small class="credit">{typed(given)}.{link if safe else ""}</small>')
 
@@ -53,10 +53,24 @@ def bar(counts: Sequence[int]) -> str:
     return f'<div class="bar" aria-hidden="true">{parts}</div><div class="legend">{legend}</div>'
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def table(
+    header: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    marks: Sequence[Sequence[int]] = (),
+    *,
+    wide: str = "",
+) -> None:
+    """A mark of 1 sets its cell in bold, and -1 in italics. A table that is `wide` has that name, and scrolls."""
+
+    def cell(row: int, column: int, value: object) -> str:
+        return f'<td class="mark{marks[row][column] if marks else 0}">{typed(value)}</td>'
+
     head = "".join(f"<th>{escape(name)}</th>" for name in header)
-    body = "".join(f"<tr>{''.join(f'<td>{typed(cell)}</td>' for cell in row)}</tr>" for row in rows)
-    st.html(f'<table class="rows"><tr>{head}</tr>{body}</table>')
+    body = "".join(
+        f"<tr>{''.join(cell(r, *one) for one in enumerate(row))}</tr>" for r, row in enumerate(rows)
+    )
+    frame = f' class="wide" tabindex="0" role="region" aria-label="{escape(wide)}"' if wide else ""
+    st.html(f'<div{frame}><table class="rows"><tr>{head}</tr>{body}</table></div>')
 
 
 def code(secret: str) -> None:
