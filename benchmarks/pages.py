@@ -107,7 +107,7 @@ def crowded(app, library, page):
     for one in others:
         one.start()
     time.sleep(10)
-    show("Tap to next excerpt, among 30", rounds(page, 5, pause=2)[0])
+    show("Tap to next excerpt, among 30", rounds(page, 4, pause=2)[0])
     assert all(one.is_alive() for one in others)
     stop.set()
     taken = [seconds for one in others for seconds in one.taken]
@@ -145,7 +145,7 @@ def measure(home, browser, usual):
     os.environ |= {"TARAB_HOME": str(home), "TARAB_OFFLINE": "1"}
     App(home / "app.log").kill()
     page, start = browser.new_page(), time.perf_counter()
-    app = App(home / "app.log", "--host", "127.0.0.1")
+    app = App(home / "app.log")
     try:
         page.goto(app.url)
         see(page, "Before you start")

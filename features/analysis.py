@@ -16,7 +16,7 @@ from tarab.features.audio import Audio
 from tarab.features.decode import open_file
 from tarab.features.extractors import Extractor, Features, OpenSmile
 from tarab.features.span import Span
-from tarab.features.workers import Workers
+from tarab.features.workers import Workers, isolated
 
 _AHEAD = 16  # decoded files for each worker that may wait for the encoders, 2 MB each
 
@@ -42,7 +42,7 @@ class Known:
 Change = Callable[[Audio], Audio]
 
 
-def _identify(path: Path) -> tuple[str, str | None, str | None]:
+def identify(path: Path) -> tuple[str, str | None, str | None]:
     with open_file(path) as recording:
         return recording.identity(), recording.tag("title"), recording.tag("artist")
 
@@ -115,7 +115,7 @@ class Plan:
     def begin(self, workers: Workers, path: Path, span: Span | None = None) -> Begun:
         """Decode an excerpt and run openSMILE, in a worker."""
         try:
-            identity, title, artist = workers.run(_identify, path)
+            identity, title, artist = workers.run(identify, path)
             span = self.known[identity].span if identity in self.known else span
             missing = [one.name for one in self.extractors if self._lacks(identity, one.name)]
             if span and not missing:
@@ -167,7 +167,6 @@ def analyse(
 
 def stretches(path: Path, seconds: float, most: int) -> list[Span]:
     """Up to `most` spans that lie evenly over a file, and overlap by half at most."""
-    with closing(Workers(1)) as workers:
-        last = max(0.0, workers.run(_length, path) - seconds)
+    last = max(0.0, isolated(_length, path) - seconds)
     starts = np.linspace(0, last, min(most, 1 + int(2 * last / seconds)))
     return [Span(start, seconds) for start in starts.tolist()]

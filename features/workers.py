@@ -2,6 +2,7 @@
 
 import queue
 from collections.abc import Callable
+from contextlib import closing
 from typing import Any, TypeVar
 
 from loky import BrokenProcessPool, ProcessPoolExecutor
@@ -52,3 +53,9 @@ class Workers:
         while not self._free.empty():
             if worker := self._free.get():
                 worker.shutdown(kill_workers=True)
+
+
+def isolated(function: Callable[..., T], *arguments: Any) -> T:
+    """One call in a process of its own."""
+    with closing(Workers(1)) as workers:
+        return workers.run(function, *arguments)

@@ -1,11 +1,13 @@
 """A library of music, listeners and answers: the door to everything in this package."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from tarab.errors import AudioError, TarabError
+from tarab.features.workers import Workers, isolated
 from tarab.recommender import adding, players, sources
 from tarab.recommender.adding import Outcome
 from tarab.recommender.catalogue import Scope
@@ -15,7 +17,7 @@ from tarab.recommender.listening import Listening
 from tarab.recommender.models import Models
 from tarab.recommender.progress import Progress
 from tarab.recommender.regions import parse_region
-from tarab.recommender.scan import Scanner
+from tarab.recommender.scan import Scanner, unchanged
 from tarab.recommender.store import analyses, answers, listeners, tracks
 from tarab.recommender.store.database import Database
 from tarab.recommender.track import Prediction, Track
@@ -24,10 +26,6 @@ from tarab.text import one_line, path_text
 StrPath = str | os.PathLike[str]
 
 _BATCH = 3000  # ids in one query
-
-
-def open_database(config: Config) -> Database:
-    return Database(config.database_url) if config.database_url else Database.at(config.library_file)
 
 
 class Library:
@@ -42,7 +40,7 @@ class Library:
             self.config = replace(
                 Config.from_environment(), home=Path(home).expanduser().absolute(), database_url=None
             )
-        self.database = open_database(self.config)
+        self.database = Database(self.config.database_url or self.config.library_file)
         self.models = Models(self.database, self.config.checkpoints)
 
     def _scanner(self, progress: Progress | None, cluster: str | None = None) -> Scanner:
@@ -98,23 +96,29 @@ class Library:
             for start in range(0, len(ids), _BATCH):
                 known |= tracks.load(connection, ids[start : start + _BATCH])
         for reference, some in spellings.items():
-            track = next((known[one] for one in some if one in known), None)
-            if track := track or self._with_audio_of(beside / os.path.expanduser(reference)):  # noqa: PTH111
+            if track := next((known[one] for one in some if one in known), None):
                 found[reference] = track
-            elif required:
-                problem = f"No track in the library has the id or path {path_text(reference)!r}"
-                raise TarabError(f"{problem}; `tarab tracks` lists them, and `tarab add` adds one.")
-        return found
+        if paths := {one: beside / os.path.expanduser(one) for one in spellings if one not in found}:  # noqa: PTH111
+            found |= self._with_audio_of(paths)
+        if required and (unknown := [reference for reference in spellings if reference not in found]):
+            problem = f"No track in the library has the id or path {path_text(unknown[0])!r}"
+            raise TarabError(f"{problem}; `tarab tracks` lists them, and `tarab add` adds one.")
+        return {reference: found[reference] for reference in spellings if reference in found}
 
-    def _with_audio_of(self, path: Path) -> Track | None:
-        from tarab.features.decode import open_file
+    def _with_audio_of(self, paths: Mapping[str, Path]) -> dict[str, Track]:
+        contents = {reference: unchanged(self.database, path) for reference, path in paths.items()}
+        if unread := [one for one, path in paths.items() if not contents[one] and os.path.isfile(path)]:  # noqa: PTH113
+            from tarab.features.analysis import identify
 
-        try:
-            with open_file(path) as recording, self.database.read() as connection:
-                track = tracks.with_content(connection, recording.identity())
-                return tracks.load(connection, [track])[track] if track else None
-        except (AudioError, ValueError):
-            return None
+            with closing(Workers(1)) as workers:
+                for reference in unread:
+                    with suppress(AudioError):
+                        contents[reference] = workers.run(identify, paths[reference])[0]
+        with self.database.read() as connection:
+            ids = {
+                one: tracks.with_content(connection, content) for one, content in contents.items() if content
+            }
+            return {one: tracks.load(connection, [track])[track] for one, track in ids.items() if track}
 
     def _change(self, references: Iterable[StrPath], **values: object) -> None:
         found = self.find([os.fspath(one) for one in references], required=True)
@@ -137,7 +141,9 @@ class Library:
             raise AudioError("it has no file")
         with self.database.read() as connection:
             span = analyses.spans(connection, track.content)[track.content]
-        return playable(track.path, span)
+        if unchanged(self.database, track.path) == track.content:
+            return playable(track.path, span)
+        return isolated(playable, track.path, span, track.content)
 
     def crowd(self, track: str, *, without: int | None = None) -> list[int]:
         """How many listeners' blind answers about a track id went to each quadrant."""

@@ -79,13 +79,11 @@ class Record:
     @cached_property
     def likes(self) -> dict[str, int]:
         """By track, 1 or -1: the latest that the listener said, with a thumb or in the full form."""
-        said = [(n.time, n.track or "", n.details["value"]) for n in self.noted(notes.LIKE)]
-        said += [
-            (a.time, a.track, 2 * a.details["preference"] - 1)
-            for a in self.answers
-            if "preference" in a.details
-        ]
-        return {track: value for track, value in {t: v for _, t, v in sorted(said)}.items() if value}
+        forms = (one for one in self.answers if "preference" in one.details)
+        said = [(one.time, one.track, 2 * one.details["preference"] - 1) for one in forms]
+        said += [(note.time, note.track or "", note.details["value"]) for note in self.noted(notes.LIKE)]
+        latest = {track: value for _, track, value in sorted(said, key=lambda one: one[0])}
+        return {track: value for track, value in latest.items() if value}
 
     def met(self) -> list[tuple[str, float]]:
         events: list[Answer | Offer | Skip] = [*self.answers, *self.recommended, *self.skipped]

@@ -28,6 +28,15 @@ def _stamp(path: Path) -> str:
     return f"{status.st_size}:{status.st_mtime_ns}"
 
 
+def unchanged(database: Database, path: Path) -> str | None:
+    """The identity of a file that is as it was when a scan decoded it. Any other may crash the decoder."""
+    if not (stamp := _stamp(path)):
+        return None
+    with database.read() as connection:
+        file = analyses.file_at(connection, path.parent.resolve() / path.name)
+    return file.content if file and file.stamp == stamp and not file.failure else None
+
+
 @dataclass(frozen=True)
 class Scanner:
     database: Database

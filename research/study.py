@@ -49,7 +49,7 @@ def _analyse(
 ) -> tuple[list[Entry], dict[str, dict[str, Features]]]:
     """The entries that could be heard, with artists from tags where they had none, and their features."""
     paths = [entry.path for entry in entries if entry.path]
-    with closing(Database.at(config.home / "studies" / "features.sqlite")) as cache:
+    with closing(Database(config.home / "studies" / "features.sqlite")) as cache:
         scanner = Scanner(cache, extractors, progress, config.home / "studies" / "scan.lock", cluster)
         with scanner.turn():
             files = {file.path: file for batch, _ in scanner.scan(paths) for file in batch}

@@ -38,6 +38,10 @@ def load_files(connection: sa.Connection, *where: sa.ColumnElement[bool]) -> dic
     return {file.path: file for file in (File(Path(os.fsdecode(path)), *rest) for path, *rest in rows)}
 
 
+def file_at(connection: sa.Connection, path: Path) -> File | None:
+    return load_files(connection, schema.files.c.path == os.fsencode(path)).get(path)
+
+
 def failures(connection: sa.Connection) -> list[File]:
     return list(load_files(connection, schema.files.c.failure.is_not(None)).values())
 

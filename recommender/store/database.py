@@ -42,10 +42,6 @@ class Database:
             raise
 
     @classmethod
-    def at(cls, file: Path) -> "Database":
-        return cls(file)
-
-    @classmethod
     def in_memory(cls) -> "Database":
         """For one listener at a time, whose rows may name the tracks of another database."""
         database = cls.__new__(cls)
@@ -67,9 +63,8 @@ class Database:
                 raise TarabError(f"{problem}; set TARAB_HOME to another.") from error
             if shared:
                 self._insist("PRAGMA journal_mode=WAL", "wal")
-            if (
-                self.revision == "1"
-            ):  # it left old copies of rows anywhere in the file, where `scrub` can't reach
+            # Format 1 left old copies of rows anywhere in the file, where `scrub` can't reach.
+            if self.revision == "1":
                 with self._bare() as connection:
                     connection.exec_driver_sql("VACUUM")
         if self.revision != schema.REVISION:

@@ -93,3 +93,14 @@ def test_progress_estimates_the_time_left(monkeypatch):
         for _ in range(3):
             progress.advance()
         assert progress.describe() == "Analysing: 3 of 103, about 17 min left"
+
+
+def test_a_file_that_changed_since_its_scan_plays_only_if_its_audio_is_the_same(library, folder):
+    library.add(folder)
+    track = library.track(file := folder / "three.flac")
+    before = library.excerpt(track)
+    save(file, tune(3, 3), tags={"title": "Retagged"})
+    assert (library.excerpt(track), library.track(file)) == (before, track)
+    save(file, tune(3, 4))
+    with pytest.raises(TarabError, match="other audio"):
+        library.excerpt(track)

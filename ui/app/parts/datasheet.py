@@ -1,5 +1,6 @@
 """The interactive datasheet: a map of a dataset, its agreement under filters, and each track's answers."""
 
+import functools
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import streamlit as st
 
 from tarab.errors import AudioError
 from tarab.features.excerpt import preview
+from tarab.features.workers import isolated
 from tarab.recommender import players
 from tarab.recommender.track import Track
 from tarab.research import datasheet
@@ -29,7 +31,7 @@ def conditions(data: Annotations, label: str, key: str) -> list[str]:
         known,
         key=f"where {key}",
         placeholder="…",
-        help="`tempo>=100`, `region=West Africa`, `preference>3`",
+        help="`tempo>=100`, `region=West Africa`, `language=es`",
         accept_new_options=True,
         select_all=False,
     )
@@ -44,11 +46,16 @@ def _fanned(tracks: pd.DataFrame) -> np.ndarray:
     return 0.83 * tracks[axes].to_numpy(float) + np.column_stack([spiral.real, spiral.imag])
 
 
+@functools.lru_cache(8)
+def _preview(path: Path) -> bytes:
+    return isolated(preview, path)
+
+
 def _listen(host: Host, track: Track) -> None:
     offered = [] if host.library.config.offline else players.embeds_for(track, players.installed())
     if track.path and track.on_disk:
         try:
-            st.audio(preview(track.path), "audio/flac", autoplay=True, alt=_("Excerpt"))
+            st.audio(_preview(track.path), "audio/flac", autoplay=True, alt=_("Excerpt"))
         except AudioError:
             st.warning(_("This track can’t be played now."))
     elif offered and st.toggle(_("Allow players from Spotify and Muziekweb"), key="datasheet embeds"):
