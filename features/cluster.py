@@ -1,6 +1,5 @@
 """Running on a Dask cluster. Its workers need this version of Tarab, and the same files at the same paths."""
 
-import functools
 import itertools
 import multiprocessing
 from collections import Counter
@@ -10,11 +9,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from loky import cpu_count
-
 from tarab.errors import Failure, TarabError
 from tarab.features.analysis import Analysis, Plan
-from tarab.features.workers import Workers
+from tarab.features.workers import standing
 from tarab.text import one_line
 
 if TYPE_CHECKING:
@@ -94,15 +91,10 @@ def spread(client: "Client", work: Callable[..., Any], shared: object, tasks: It
         yield from client.gather(list(done))
 
 
-@functools.cache
-def _workers() -> Workers:
-    # Dask's worker is a daemon, which may have no children. Ours end by themselves when they are idle.
-    multiprocessing.current_process().daemon = False
-    return Workers(cpu_count())
-
-
 def _analyse(plan: Plan, path: Path) -> Analysis | Failure:
-    return plan.finish([plan.begin(_workers(), path)])[0]
+    # Dask's worker is a daemon, which may have no children. Ours end with it.
+    multiprocessing.current_process().daemon = False
+    return plan.finish([plan.begin(standing(), path)])[0]
 
 
 def analyse_on(address: str, plan: Plan, paths: Iterable[Path]) -> Generator[Analysis | Failure]:

@@ -97,3 +97,8 @@ def preview(path: Path) -> bytes:
     with open_file(path) as recording:
         span = choose(recording)[0]
     return playable(path, span)
+
+
+def warm_up() -> None:
+    """Load what `playable` needs, which takes a second."""
+    gain_to(Audio(np.ones(RATE, np.float32), RATE), _PLAYBACK_LOUDNESS)

@@ -1,11 +1,14 @@
 """Processes for the decoder and openSMILE, so that a crash or a hang in either costs one file."""
 
+import functools
+import os
 import queue
+import threading
+import time
 from collections.abc import Callable
-from contextlib import closing
 from typing import Any, TypeVar
 
-from loky import BrokenProcessPool, ProcessPoolExecutor
+from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
 
 from tarab.errors import AudioError, TarabError
 from tarab.text import one_line
@@ -13,13 +16,25 @@ from tarab.text import one_line
 TIMEOUT = 120.0
 """Seconds for one step on one file. An ordinary file takes a quarter of a second."""
 
-_IDLE = 20  # seconds after which a worker ends, also when its parent was killed
+_IDLE = 900  # seconds after which a worker ends
 ENVIRONMENT = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1") | {
     # By default loky takes importing torch for a leak, and restarts the worker each time.
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1.5e9"
 }
 
 T = TypeVar("T")
+
+
+def _end_with(parent: int) -> None:
+    """A parent that is killed can't end its workers."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(0)
+
+    if os.getppid() == parent:  # on Windows a launcher stands between them, and only idleness ends a worker
+        threading.Thread(target=watch, daemon=True).start()
 
 
 class Workers:
@@ -33,7 +48,9 @@ class Workers:
 
     def run(self, function: Callable[..., T], *arguments: Any) -> T:
         """Call `function` in a free worker, and wait for it. Any thread may call this."""
-        worker = self._free.get() or ProcessPoolExecutor(1, timeout=_IDLE, env=ENVIRONMENT)
+        worker = self._free.get() or ProcessPoolExecutor(
+            1, timeout=_IDLE, initializer=_end_with, initargs=(os.getpid(),), env=ENVIRONMENT
+        )
         try:
             return worker.submit(function, *arguments).result(self.timeout)
         except (BrokenProcessPool, TimeoutError) as error:
@@ -55,7 +72,7 @@ class Workers:
                 worker.shutdown(kill_workers=True)
 
 
-def isolated(function: Callable[..., T], *arguments: Any) -> T:
-    """One call in a process of its own."""
-    with closing(Workers(1)) as workers:
-        return workers.run(function, *arguments)
+@functools.cache
+def standing() -> Workers:
+    """This process's own, for files that come one at a time. Each starts at its first use."""
+    return Workers(cpu_count())

@@ -45,13 +45,11 @@ def _reasons(
         yield {"kind": "music", **music}
 
 
-def explain(
-    model: Model, untaught: Model, record: Record, picks: Sequence[tuple[str, str]]
-) -> list[Recommendation]:
+def explain(model: Model, record: Record, picks: Sequence[tuple[str, str]]) -> list[Recommendation]:
     """`picks` are track ids, each with the quadrant that it stands for."""
     picks = [pick for pick in picks if pick[0] in model.catalogue.index]
     tracks = model.catalogue.numbers([track for track, _ in picks])
-    before = untaught.predict(untaught.catalogue.numbers([track for track, _ in picks]))
+    before = model.predict(tracks, taught=False)
     found = []
     for track, (_, quadrant), prior, chances in zip(
         tracks, picks, before, model.predict(tracks), strict=True

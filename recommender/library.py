@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from tarab.errors import AudioError, TarabError
-from tarab.features.workers import Workers, isolated
+from tarab.features.workers import standing
 from tarab.recommender import adding, players, sources
 from tarab.recommender.adding import Outcome
 from tarab.recommender.catalogue import Scope
@@ -17,7 +16,7 @@ from tarab.recommender.listening import Listening
 from tarab.recommender.models import Models
 from tarab.recommender.progress import Progress
 from tarab.recommender.regions import parse_region
-from tarab.recommender.scan import Scanner, unchanged
+from tarab.recommender.scan import Scanner, identity_of
 from tarab.recommender.store import analyses, answers, listeners, tracks
 from tarab.recommender.store.database import Database
 from tarab.recommender.track import Prediction, Track
@@ -106,14 +105,7 @@ class Library:
         return {reference: found[reference] for reference in spellings if reference in found}
 
     def _with_audio_of(self, paths: Mapping[str, Path]) -> dict[str, Track]:
-        contents = {reference: unchanged(self.database, path) for reference, path in paths.items()}
-        if unread := [one for one, path in paths.items() if not contents[one] and os.path.isfile(path)]:  # noqa: PTH113
-            from tarab.features.analysis import identify
-
-            with closing(Workers(1)) as workers:
-                for reference in unread:
-                    with suppress(AudioError):
-                        contents[reference] = workers.run(identify, paths[reference])[0]
+        contents = {reference: identity_of(self.database, path) for reference, path in paths.items()}
         with self.database.read() as connection:
             ids = {
                 one: tracks.with_content(connection, content) for one, content in contents.items() if content
@@ -141,9 +133,7 @@ class Library:
             raise AudioError("it has no file")
         with self.database.read() as connection:
             span = analyses.spans(connection, track.content)[track.content]
-        if unchanged(self.database, track.path) == track.content:
-            return playable(track.path, span)
-        return isolated(playable, track.path, span, track.content)
+        return standing().run(playable, track.path, span, track.content)
 
     def crowd(self, track: str, *, without: int | None = None) -> list[int]:
         """How many listeners' blind answers about a track id went to each quadrant."""

@@ -41,9 +41,9 @@ class Listening(Journal):
     guest: bool = False
     """Whether their journal is a database of its own, and no part of the library."""
 
-    def model(self, record: Record, *, taught: bool = True) -> Model:
+    def model(self, record: Record) -> Model:
         number = record.listener.id if record.listener and not self.guest else None
-        return self.models.of(number, record.latest if taught else {}, self.committee)
+        return self.models.of(number, record.latest, self.committee)
 
     def tracks(self) -> list[Prediction]:
         """The whole library, as this listener's model hears it."""
@@ -143,7 +143,7 @@ class Listening(Journal):
     def explain(self, picks: Sequence[tuple[str, str]], record: Record | None = None) -> list[Recommendation]:
         """Track ids, each with the quadrant that it was recommended for, as the model sees them now."""
         record = record or self.record()
-        return evidence.explain(self.model(record), self.model(record, taught=False), record, picks)
+        return evidence.explain(self.model(record), record, picks)
 
     def _offer(self, wish: Wish, n: int, region: str | None, occasion: str) -> list[Recommendation]:
         record = self.record()
@@ -176,7 +176,7 @@ class Listening(Journal):
         )
         with self._writing() as (connection, listener):
             offers.add(connection, listener.id, [Offer(*pick, scope.region, now, occasion) for pick in picks])
-        return self.explain(picks, record)
+        return evidence.explain(model, record, picks)
 
 
 def _playable(model: Model, scope: Scope, n: int, choose: Callable[[np.ndarray], list[P]]) -> list[P]:

@@ -53,6 +53,7 @@ class Model:
 
     catalogue: Catalogue
     judge: "Hearing | Committee"
+    untaught: "Hearing | Committee"
     counts: np.ndarray
     """Everyone else's blind answers about each track."""
 
@@ -62,11 +63,11 @@ class Model:
 
         return Adaptive(self.judge) if isinstance(self.judge, Hearing) else self.judge
 
-    def predict(self, tracks: np.ndarray) -> np.ndarray:
+    def predict(self, tracks: np.ndarray, *, taught: bool = True) -> np.ndarray:
         """(tracks, 4), NaN for a track without any view."""
         table = np.full((len(tracks), 4), np.nan)
         if (judged := self.catalogue.judged[tracks]).any():
-            table[judged] = self.judge.predict_proba(tracks[judged])
+            table[judged] = (self.judge if taught else self.untaught).predict_proba(tracks[judged])
         return table
 
     def everything(self) -> list[Prediction]:
@@ -113,11 +114,11 @@ class _Memory:
     def _load_model(self, listener: int | None, revision: object, said: Said, committee: str) -> Model:
         counts, design = self._prior(listener, revision)
         if committee == "paper":
-            return Model(self.catalogue, self._paper(said), counts)
+            return Model(self.catalogue, self._paper(said), self._untaught, counts)
         hearing = Hearing(self.catalogue.pool, design)
         if said:
             hearing.correction.fit(*_arrays(said))
-        return Model(self.catalogue, hearing, counts)
+        return Model(self.catalogue, hearing, Hearing(self.catalogue.pool, design), counts)
 
 
 class Models:

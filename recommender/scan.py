@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tarab.errors import Failure, TarabError
+from tarab.errors import AudioError, Failure, TarabError
 from tarab.features.extractors import Extractor
+from tarab.features.workers import standing
 from tarab.recommender.progress import Progress
 from tarab.recommender.store import analyses
 from tarab.recommender.store.analyses import File
@@ -28,13 +29,20 @@ def _stamp(path: Path) -> str:
     return f"{status.st_size}:{status.st_mtime_ns}"
 
 
-def unchanged(database: Database, path: Path) -> str | None:
-    """The identity of a file that is as it was when a scan decoded it. Any other may crash the decoder."""
+def identity_of(database: Database, path: Path) -> str | None:
+    """As a scan found it, or else read in a worker. None if the path is no audio."""
     if not (stamp := _stamp(path)):
         return None
     with database.read() as connection:
         file = analyses.file_at(connection, path.parent.resolve() / path.name)
-    return file.content if file and file.stamp == stamp and not file.failure else None
+    if file and file.stamp == stamp and file.content:
+        return file.content
+    from tarab.features.analysis import identify
+
+    try:
+        return standing().run(identify, path.absolute())[0]
+    except AudioError:
+        return None
 
 
 @dataclass(frozen=True)

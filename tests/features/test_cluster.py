@@ -120,7 +120,7 @@ def test_a_file_that_crashes_or_hangs_the_decoder_costs_that_file_only(running, 
         return audio
 
     def reasons(*lengths, timeout=120):
-        running.client.run(lambda: setattr(cluster._workers(), "timeout", timeout))
+        running.client.run(lambda: setattr(cluster.standing(), "timeout", timeout))
         paths = [save(tmp_path / f"{seconds}.flac", tune(seconds)) for seconds in lengths]
         found = cluster.analyse_on(running.address, Plan([], change=upset), paths)
         return {

@@ -66,8 +66,10 @@ class Host:
         """Once the first page is out. modAL takes seconds to load, and a listener as long to join."""
 
         def load() -> None:
+            from tarab.features import excerpt, workers
+
+            threading.Thread(target=workers.standing().run, args=(excerpt.warm_up,), daemon=True).start()
             importlib.import_module("tarab.active.adaptive")
-            importlib.import_module("tarab.features.excerpt")
 
         def refresh(progress: Progress) -> None:
             self.library.models.catalogue()
