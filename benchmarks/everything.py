@@ -2,7 +2,7 @@
 
     python benchmarks/everything.py FOLDER WHEEL
 
-FOLDER holds some hundreds of MP3 clips, such as emoMusic's. WHEEL is musicnn's. It needs ffmpeg and Chromium.
+FOLDER holds a few hundred MP3 clips, such as emoMusic's. WHEEL is musicnn's. It needs ffmpeg and Chromium.
 """
 
 import subprocess

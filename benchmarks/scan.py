@@ -2,7 +2,7 @@
 
     python benchmarks/scan.py FOLDER WHEEL [DATA_FOLDER]
 
-FOLDER holds MP3 clips, and WHEEL is musicnn's. The library in DATA_FOLDER, which is not changed, is grown for the
+FOLDER holds MP3 clips, and WHEEL is musicnn's. The library in DATA_FOLDER is grown for the
 rescan. The plain way takes 30 s of each file in turn, runs one `Smile` object for the descriptors and one for
 their deltas, makes the windows with pandas, and runs musicnn in float32. It stores nothing.
 """
@@ -16,6 +16,7 @@ from pathlib import Path
 from libraries import grown
 from timing import process
 
+from tarab import Library
 from tarab.recommender.sources.folder import audio_files
 
 FILES = 100
@@ -78,7 +79,7 @@ def main(folder, wheel, seed=None):
         one = show("Tarab, one clip", add(repeated(clips[:1], scratch / "one", 30)))
         show("Tarab, one file of 90 minutes", add(repeated(clips[:1], scratch / "set", 5400)), one)
         if seed:
-            home = grown(Path(seed), scratch / "grown", 20_744, windows=False)
+            home = grown(Path(seed), scratch / "grown", 20_000 + len(Library(seed).tracks()), windows=False)
             files = len(list((home / "music").iterdir()))
             show(f"Rescan of {files:,} unchanged files", add(home / "music", home))
 

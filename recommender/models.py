@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tarab.active.correction import Design
-from tarab.active.crowd import Crowd
 from tarab.active.hearing import Hearing
 from tarab.active.settings import Settings
 from tarab.errors import TarabError
 from tarab.recommender.catalogue import Catalogue, crowd_of
 from tarab.recommender.checkpoints import Checkpoints
 from tarab.recommender.emotions import QUADRANTS
+from tarab.recommender.ledger import Ledger
 from tarab.recommender.store import answers, state
 from tarab.recommender.store.answers import Answer
 from tarab.recommender.store.database import Database
@@ -82,14 +82,11 @@ class _Memory:
     def __init__(self, catalogue: Catalogue, database: Database, checkpoints: Checkpoints) -> None:
         self.catalogue, self._database, self._checkpoints = catalogue, database, checkpoints
         self.model, self._prior = lru_cache(4)(self._load_model), lru_cache(4)(self._load_prior)
+        self._ledger = Ledger(database, catalogue.index)
         self._paper = lru_cache(8)(self._teach_paper)
 
-    def _crowd(self, *, published: bool = False) -> Crowd:
-        with self._database.read() as connection:
-            return crowd_of(answers.crowd(connection, published=published), self.catalogue.index)
-
     def _load_prior(self, listener: int | None, _revision: object) -> tuple[np.ndarray, Design]:
-        crowd, pool = self._crowd(), self.catalogue.pool
+        crowd, pool = self._ledger.crowd(), self.catalogue.pool
         crowd = crowd[crowd.raters != (listener or 0)]
         return crowd.counts(pool.size), Design.of(pool, crowd, Settings())
 
@@ -97,8 +94,8 @@ class _Memory:
     def _untaught(self) -> "Paper":
         from tarab.active.paper import Paper
 
-        published = self._crowd(published=True)
         with self._database.read() as connection:
+            published = crowd_of(answers.crowd(connection, published=True), self.catalogue.index)
             return Paper(self.catalogue.windows(connection, self._checkpoints, published))
 
     def _teach_paper(self, said: Said) -> "Paper":

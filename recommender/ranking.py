@@ -100,9 +100,10 @@ def fill(
     for track in besides:
         deck.take(track)
     chosen: dict[int, int] = {}
+    in_turn = sorted(enumerate(slots), key=lambda one: not one[1].urgent)
     for level in np.flatnonzero(np.bincount(tier)):
         for capped, strict in ((True, True), (True, False), (False, True), (False, False)):
-            for place, slot in ((place, slot) for place, slot in enumerate(slots) if place not in chosen):
+            for place, slot in ((place, slot) for place, slot in in_turn if place not in chosen):
                 open_to = deck.free & (tier == level) & (deck.uncapped | (not capped))
                 if strict and slot.suits is not None:
                     open_to &= slot.suits

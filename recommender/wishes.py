@@ -27,6 +27,8 @@ class Slot:
     suits: np.ndarray | None = None
     """Those that really are what was asked for. The others are only the nearest that is left."""
     quadrant: int | None = None
+    urgent: bool = False
+    """Whether it chooses before the others."""
 
 
 class Wish(Protocol):
@@ -77,7 +79,9 @@ class Journey:
     def slots(self, n: int, model: Model, tracks: np.ndarray, chances: np.ndarray) -> list[Slot]:
         positions = position(chances).astype(np.float32)
         steps = np.linspace(point_of(self.start), point_of(self.end), n, dtype=np.float32)
-        return [Slot(-2 * _distance(positions, step)) for step in steps]
+        return [
+            Slot(-2 * _distance(positions, at), urgent=step in (0, n - 1)) for step, at in enumerate(steps)
+        ]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Reading and writing answers, the only truth that a listener's model rests on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -57,10 +57,21 @@ def crowd(
     return {(listener, track): quadrant for listener, track, quadrant in rows}
 
 
-def revision(connection: sa.Connection, *, without: int | None = None) -> tuple[object, ...]:
-    """A value that changes whenever the answers of anyone but `without` do."""
-    query = sa.select(sa.func.count(), sa.func.max(_table.c.id)).where(_table.c.listener != (without or 0))
-    return tuple(connection.execute(query).one())
+def blind_after(connection: sa.Connection, after: int) -> Iterable[tuple[int, str, str, float]]:
+    """Listener, track, quadrant and time of the blind answers with a higher id, in that order."""
+    query = sa.select(_table.c.listener, _table.c.track, _table.c.quadrant, _table.c.time).order_by(
+        _table.c.id
+    )
+    return connection.execute(query.where(_table.c.kind == BLIND, _table.c.id > after))
+
+
+def revision(connection: sa.Connection, *, without: int | None = None, after: int = 0) -> tuple[int, int]:
+    """The count and the highest id of the answers of anyone but `without`. They change whenever those do."""
+    query = sa.select(sa.func.count(), sa.func.max(_table.c.id))
+    count, last = connection.execute(
+        query.where(_table.c.listener != (without or 0), _table.c.id > after)
+    ).one()
+    return count, last or 0
 
 
 def add(connection: sa.Connection, answers: Sequence[Answer]) -> None:

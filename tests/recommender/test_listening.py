@@ -140,3 +140,11 @@ def test_a_file_that_is_gone_is_not_offered(library, tmp_path):
     files[1].unlink()
     with pytest.raises(NothingToPlay, match="connect its drive"):
         library.listener("Ana").ask()
+
+
+def test_a_library_in_use_keeps_the_same_crowd_as_one_that_is_opened_anew(practice, pieces, home):
+    ana, bo = practice.listener("Ana"), practice.listener("Bo")
+    steps = [lambda n=n, who=who: who.answer(str(pieces[n]), "Q3") for n in (0, 1, 0) for who in (ana, bo)]
+    for step in (*steps, ana.undo, ana.undo, lambda: (bo.withdraw(practice.track(pieces[0]).id), steps[2]())):
+        step()
+        assert np.array_equal(chances(practice), chances(Library(home)))

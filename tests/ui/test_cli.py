@@ -37,6 +37,10 @@ def test_the_loop_runs_from_the_command_line(practice, pieces):
         str(pieces[0])
     ]
     assert value("tracks", "--listener", "Ana") != value("tracks") == value("tracks", "--listener", "New")
+    assert run("like", "--listener", "Ana", picks[0]["id"], "--dislike").exit_code == 0
+    journey = value("discover", "--listener", "Ana", "--near", "-0.9,0", "--to", "q1", "-n", 59)
+    assert journey[0]["arousal"] < 0 < journey[-1]["arousal"] and journey[0]["why"][0] == {"kind": "unrated"}
+    assert picks[0]["id"] not in [row["id"] for row in journey]
     assert value("export", "out")["answers"] == 4
     assert value("import", "out/answers.csv") == {"added": 0, "unchanged": 4}
 
@@ -83,6 +87,9 @@ def test_simulate_gives_curves_with_and_without_the_crowd(export):
         ("ask --listener Ana -n 0", "1 to 1,000"),
         ("answer --listener Ana nothing Q1", "No track"),
         ("recommend --listener Ana --region Mars", "no music from 'Mars'"),
+        ("discover --listener Ana", "give one"),
+        ("discover --listener Ana --near 1,x", "not a mood"),
+        ("study nothing.toml", "no file"),
         ("recommend --listener Ana --out a.pls", "end its name in"),
         ("features a.mp3 --out a.txt", ".csv or .parquet"),
         ("import nothing.csv", "can't be read"),

@@ -5,9 +5,10 @@ from playwright.sync_api import expect
 from support.app import MARKED, at_excerpt, button, go, join, look, see, settle
 from support.sound import save, tune
 from tarab.features.encode import encode
+from tarab.recommender import accounts
 
 
-def test_a_first_start_plays_at_once_and_the_library_page_manages_it(launch, visitor, outside, library):
+def test_a_first_start_plays_at_once_and_the_hosts_pages_work(launch, visitor, outside, library, export):
     save(Path("music/a.flac"), tune(3), tags={"title": MARKED})
     Path("music/![b](x).mp3").write_bytes(b"x" * 999)
     app, page = launch("music"), visitor()
@@ -44,12 +45,21 @@ def test_a_first_start_plays_at_once_and_the_library_page_manages_it(launch, vis
     page.get_by_role("slider").first.press("End")
     expect(page.locator("canvas")).not_to_have_attribute("data-marks", before)
     look(page, "guide")
+
+    go(page, "Compare")
+    page.get_by_label("Dataset", exact=True).fill("trompa")
+    page.get_by_label("Its folder").first.fill(str(export))
+    button(page, "Compare").click()
+    with page.expect_download() as download:
+        button(page, "Download the report").click()
+    assert "Features compared on trompa" in Path(download.value.path()).read_text()
     assert outside == []
 
 
 def test_the_browsers_language_is_used_and_arabic_runs_right_to_left(launch, visitor, practice):
     app = launch(TARAB_OFFLINE="1")
-    join(visitor(), app.url, "Ana")
+    accounts.enrol(practice, "Ana", research=False)
+    practice.listener("Ana").check_in("calm")
     for locale, width, direction in (("ar-EG", 390, "rtl"), ("zh-CN", 1280, "ltr")):
         page = visitor(width, locale=locale)
         page.goto(f"{app.url}/?listener=Ana")
@@ -58,14 +68,3 @@ def test_the_browsers_language_is_used_and_arabic_runs_right_to_left(launch, vis
         assert page.evaluate("[document.documentElement.lang, document.dir]") == [locale[:2], direction]
         assert "How does" not in page.inner_text("body")
         look(page, f"listen-{locale}")
-
-
-def test_the_compare_page_gives_a_report(launch, visitor, practice, export):
-    app, page = launch(TARAB_OFFLINE="1"), visitor()
-    page.goto(f"{app.url}/compare")
-    page.get_by_label("Dataset", exact=True).fill("trompa")
-    page.get_by_label("Its folder").first.fill(str(export))
-    button(page, "Compare").click()
-    with page.expect_download() as download:
-        button(page, "Download the report").click()
-    assert "Features compared on trompa" in Path(download.value.path()).read_text()

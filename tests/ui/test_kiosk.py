@@ -68,7 +68,7 @@ def test_two_visitors_in_a_row_offline(launch, visitor, outside, downloaded, hom
     (code,) = zxingcpp.read_barcodes(Image.open(io.BytesIO(page.locator(".qr img").screenshot())))
     albums = [re.search(r"album-\d+", text)[0] for text in page.locator(".track").all_inner_texts()]
     assert code.text.splitlines() == [f"https://archive.org/details/{album}" for album in albums]
-    assert (len(albums), page.locator("a:visible").count()) == (4, 0)
+    assert (len(albums), page.locator('a:not([href^="#"])').count()) == (4, 0)
     assert (downloaded.listeners(), b"Visitor" in stored(home)) == ([], False)
     button(page, "Start again").click()
     see(page, "Three minutes")
