@@ -4,11 +4,14 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
-from modAL.models import ActiveLearner
-from modAL.models import Committee as ModalCommittee
 
+from tarab.active.optional import without
 from tarab.active.quadrants import CLASSES, entropy
 from tarab.active.strategies import choose
+
+with without("torch"):  # modAL loads it if it can, for tensors, which takes seconds; ours are arrays
+    from modAL.models import ActiveLearner
+    from modAL.models import Committee as ModalCommittee
 
 
 @dataclass(frozen=True)

@@ -107,7 +107,7 @@ def crowded(app, library, page):
     for one in others:
         one.start()
     time.sleep(10)
-    show("Tap to next excerpt, among 30", rounds(page, 4, pause=2)[0])
+    show("Tap to next excerpt, among 30", rounds(page, 4, pause=1.2)[0])
     assert all(one.is_alive() for one in others)
     stop.set()
     taken = [seconds for one in others for seconds in one.taken]
@@ -155,7 +155,7 @@ def measure(home, browser, usual):
         show("Tap to next excerpt", excerpts)
         show("Tenth tap to recommendations", recommendations)
         if usual:
-            show("Tap to next excerpt, with no pause between the taps", rounds(page, 3, pause=0)[0])
+            show("Tap to next excerpt, with no pause between the taps", rounds(page, 2, pause=0)[0])
             crowded(app, tarab.Library(home), page)
         others(page)
     finally:

@@ -18,7 +18,7 @@ def seconds(work, times=1):
 
 
 def show(name, taken, more=""):
-    spread = f", p95 {1000 * np.percentile(taken, 95):,.0f} ms" if len(taken) >= 20 else ""
+    spread = f", p95 {1000 * np.percentile(taken, 95):,.0f} ms" if len(taken) >= 18 else ""
     print(f"  {name}: {1000 * np.median(taken):,.0f} ms{spread}{more}", flush=True)
 
 

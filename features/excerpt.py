@@ -75,11 +75,9 @@ def cut(recording: Recording, span: Span) -> Audio:
     return normalise(Audio(samples, RATE))
 
 
-def playable(path: Path, span: Span, identity: str | None = None) -> bytes:
+def playable(path: Path, span: Span) -> bytes:
     """An excerpt as stereo FLAC, which every browser plays, at one loudness and without tags."""
     with open_file(path) as recording:
-        if identity and recording.identity() != identity:
-            raise AudioError("its file now holds other audio")
         stereo = recording.read(span.start, span.seconds, _PLAYBACK_RATE)
     if stereo.shape[1] < _PLAYBACK_RATE or not stereo.any():
         raise AudioError("its excerpt can no longer be decoded")

@@ -133,7 +133,9 @@ class Library:
             raise AudioError("it has no file")
         with self.database.read() as connection:
             span = analyses.spans(connection, track.content)[track.content]
-        return standing().run(playable, track.path, span, track.content)
+        if identity_of(self.database, track.path) != track.content:
+            raise AudioError("its file is gone, or now holds other audio")
+        return standing().run(playable, track.path, span)
 
     def crowd(self, track: str, *, without: int | None = None) -> list[int]:
         """How many listeners' blind answers about a track id went to each quadrant."""

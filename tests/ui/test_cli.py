@@ -106,7 +106,7 @@ def test_an_expected_failure_is_one_sentence_on_standard_error(practice, argumen
 
 @pytest.mark.parametrize(
     ("arguments", "heavy"),
-    [(["--help"], "numpy"), (["export", "out"], "torch"), (["ask", "--listener", "A"], "lightning")],
+    [(["--help"], "numpy"), (["export", "out"], "torch"), (["ask", "--listener", "A"], "torch")],
 )
 def test_a_command_loads_only_what_it_needs(practice, arguments, heavy):
     code = f"import sys, tarab.ui.cli as c; c.main({arguments}, standalone_mode=False); print({heavy!r} in sys.modules)"

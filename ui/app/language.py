@@ -21,7 +21,7 @@ NAMES = {
 }
 RIGHT_TO_LEFT = {"ar"}
 CATALOGUES = Path(__file__).with_name("locales")
-_KEY, _PARAMETER = "language", "lang"
+_KEY, _PARAMETER = KEYS = "language", "lang"
 
 
 @functools.cache

@@ -12,6 +12,7 @@ import streamlit as st
 from tarab.errors import NothingToPlay, TarabError
 from tarab.recommender import accounts
 from tarab.recommender.store.listeners import Listener
+from tarab.ui.app import language
 from tarab.ui.app.access import came_directly
 from tarab.ui.app.host import Host
 from tarab.ui.app.language import _
@@ -69,6 +70,9 @@ def listener(host: Host) -> Listener | None:
 
 
 def sign_in(name: str, code: str | None) -> None:
+    """What an earlier listener left in this tab goes, such as their playlist."""
+    for key in set(st.session_state) - {_UNLOCKED, *language.KEYS}:
+        del st.session_state[key]
     st.session_state.update({_NAME: name, CODE: code})
 
 

@@ -81,7 +81,6 @@ def _nickname(host: Host) -> None:
             except NameTaken:
                 st.warning(_("That nickname is taken. Choose another."))
                 return
-            del st.session_state[_CONSENT]
             session.sign_in(name, code)
             st.session_state[_NEW] = True
             st.rerun()

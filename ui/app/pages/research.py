@@ -29,12 +29,12 @@ def _open(host: Host) -> None:
             st.warning(_("Name a dataset first."))
             return
         space.clear()
-        with tempfile.TemporaryDirectory() as folder:
-            if upload:
-                choice["name"] = Path(folder, f"upload{Path(upload.name).suffix}")
-                choice["name"].write_bytes(upload.getvalue())
-            data = tarab.load_annotations(**choice, config=host.library.config)
-        analysis.workspace(host).update(data=data, choice=choice)
+        folder = tempfile.TemporaryDirectory()  # it goes with the workspace
+        if upload:
+            choice["name"] = Path(folder.name, f"upload{Path(upload.name).suffix}")
+            choice["name"].write_bytes(upload.getvalue())
+        data = tarab.load_annotations(**choice, config=host.library.config)
+        analysis.workspace(host).update(data=data, choice=choice, folder=folder)
     st.rerun()
 
 

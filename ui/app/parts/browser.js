@@ -1,4 +1,4 @@
-export default function ({ data, setStateValue }) {
+export default function ({ data, setStateValue, setTriggerValue }) {
     const root = document.documentElement;
     Object.assign(root, { lang: data.language, dir: data.direction });
     if (root.dataset.turn != data.turn) document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
@@ -11,5 +11,11 @@ export default function ({ data, setStateValue }) {
     const events = ["online", "offline"];
     events.forEach(name => window.addEventListener(name, report));
     report();
-    return () => events.forEach(name => window.removeEventListener(name, report));
+    // A kiosk's visitor who starts a track is not idle.
+    const played = ({ target }) => data.page === "kiosk" && !target.autoplay && setTriggerValue("played", true);
+    document.addEventListener("play", played, true);
+    return () => {
+        events.forEach(name => window.removeEventListener(name, report));
+        document.removeEventListener("play", played, true);
+    };
 }

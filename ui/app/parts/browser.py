@@ -23,7 +23,9 @@ def sync(host: Host, page: str) -> bool:
         "cookie": session.COOKIE,
         "code": st.session_state.get(session.CODE) if session.guarded(host) else None,
     }
-    st.components.v2.component("browser", js=_SCRIPT)(key="browser", data=data, on_online_change=lambda: None)
+    st.components.v2.component("browser", js=_SCRIPT)(
+        key="browser", data=data, on_online_change=lambda: None, on_played_change=lambda: None
+    )
     with st.container():
         if host.kiosk or host.library.config.offline:
             return False

@@ -11,7 +11,7 @@ from tarab.ui.app.visit import Visit
 
 
 def _renew(visit: Visit) -> None:
-    session.sign_in(visit.loop.name, accounts.new_code(visit.library, visit.loop.name, visit.loop.number))
+    st.session_state[session.CODE] = accounts.new_code(visit.library, visit.loop.name, visit.loop.number)
 
 
 def _forget(visit: Visit) -> None:
