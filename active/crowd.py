@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
+import scipy  # which loads `sparse` at its first use
 
 from tarab.active.pool import Pool
 from tarab.active.population import covariance
@@ -55,7 +55,7 @@ class Evidence:
 def _factors(raters: np.ndarray, tracks: np.ndarray, surprises: np.ndarray, size: int) -> np.ndarray:
     """The leading principal components, over raters, of how their answers differ from everyone's."""
     cells = (3 * tracks[:, None] + np.arange(3)).ravel(), np.repeat(raters, 3)
-    matrix = sparse.csc_array((surprises.ravel(), cells), shape=(3 * size, raters.max() + 1))
+    matrix = scipy.sparse.csc_array((surprises.ravel(), cells), shape=(3 * size, raters.max() + 1))
     matrix = matrix[:, np.argsort(-np.bincount(raters), kind="stable")[:_RATERS]]
     directions = np.linalg.eigh((matrix.T @ matrix).toarray())[1][:, : -FACTORS - 1 : -1]
     return (matrix @ directions).reshape(size, 3, -1).astype(np.float32)

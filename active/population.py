@@ -1,7 +1,7 @@
 """How much listeners differ, learnt from the crowd by empirical Bayes."""
 
 import numpy as np
-from scipy import sparse
+import scipy  # which loads `sparse` at its first use
 
 from tarab.active.quadrants import SIGNS
 from tarab.active.settings import Settings
@@ -28,7 +28,7 @@ def covariance(
         return guess
     terms, mean = core_terms(expected), expected @ SIGNS
     noise = (SIGNS.T * expected[:, None, :]) @ SIGNS - mean[:, :, None] * mean[:, None, :]
-    by_rater = sparse.csr_array((np.ones(len(raters)), (raters, np.arange(len(raters)))))
+    by_rater = scipy.sparse.csr_array((np.ones(len(raters)), (raters, np.arange(len(raters)))))
     slope = by_rater @ ((SIGNS[classes] - mean)[:, :, None] * terms[:, None, :]).reshape(-1, 12)
     curvature = by_rater @ np.einsum("nab,nij->naibj", noise, terms[:, :, None] * terms[:, None, :]).reshape(
         -1, 144

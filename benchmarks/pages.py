@@ -29,12 +29,14 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.app import App, at_excerpt, button, go, join, open_browser, see, tile
 
 PAUSE = 0.7  # seconds between a listener's two taps
-# From the click until another excerpt can play, by the browser's own clock.
+# From the click until another excerpt can play, by the browser's own clock. Null if the next track is a copy
+# with the same audio.
 WATCH = """() => { window.taken = new Promise(done => document.addEventListener("pointerup", () => {
     const start = performance.now(), old = document.querySelector("audio").src;
     const look = () => {
         const audio = document.querySelector("audio");
         if (audio && audio.src != old && audio.readyState >= 3) done((performance.now() - start) / 1000);
+        else if (performance.now() - start > 5000 && document.querySelector('[class*="st-key-tile"]')) done(null);
         else setTimeout(look, 4);
     };
     look();
@@ -96,7 +98,7 @@ def rounds(page, count, pause=PAUSE):
         taken.append(page.evaluate("window.taken"))
         if number % 10 == 9:
             button(page, "Rate more excerpts").click()
-    return [one for number, one in enumerate(taken) if number % 10 < 9], taken[9::10]
+    return [one for number, one in enumerate(taken) if one and number % 10 < 9], taken[9::10]
 
 
 def crowded(app, library, page):
@@ -143,13 +145,17 @@ def others(page):
 
 def measure(home, browser, usual):
     os.environ |= {"TARAB_HOME": str(home), "TARAB_OFFLINE": "1"}
-    App(home / "app.log").kill()
-    page, start = browser.new_page(), time.perf_counter()
-    app = App(home / "app.log")
-    try:
-        page.goto(app.url)
+    starts = []
+    for last in (False, False, False, True):
+        page, start = browser.new_page(), time.perf_counter()
+        page.goto((app := App(home / "app.log")).url)
         see(page, "Before you start")
-        show("A second start to its first page", [time.perf_counter() - start])
+        starts.append(time.perf_counter() - start)
+        if not last:
+            page.close()
+            app.kill()
+    try:
+        show("A later start to its first page", starts[1:])
         join(page, app.url, "Ana")
         excerpts, recommendations = rounds(page, 4 if usual else 3)
         show("Tap to next excerpt", excerpts)

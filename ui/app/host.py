@@ -17,6 +17,7 @@ from tarab.recommender.track import PRACTICE
 from tarab.ui.app.access import Access
 
 TROMPA, STARTER = "trompa", "starter"
+_DRAWING = 1.5  # seconds in which a browser on this computer needs the cores for the first page
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,18 +66,20 @@ class Host:
     def warm_up(self) -> None:
         """Once the first page is out. modAL takes seconds to load, and a listener as long to join."""
 
-        def load() -> None:
-            from tarab.features import excerpt, workers
-
-            threading.Thread(target=workers.standing().run, args=(excerpt.warm_up,), daemon=True).start()
-            importlib.import_module("tarab.active.adaptive")
-
         def refresh(progress: Progress) -> None:
             self.library.models.catalogue()
             self.library.refresh(progress)
 
-        threading.Timer(0.3, load).start()
-        self.jobs.start("library", refresh)
+        def load() -> None:
+            from tarab.features import excerpt, workers
+
+            self.jobs.start("library", refresh)
+            threading.Thread(target=workers.standing().run, args=(excerpt.warm_up,), daemon=True).start()
+            importlib.import_module("tarab.active.adaptive")
+
+        timer = threading.Timer(_DRAWING, load)
+        timer.daemon = True
+        timer.start()
 
     def greeting(self, port: int) -> list[str]:
         url = self.access.url(port)

@@ -13,6 +13,11 @@ from tarab.ui.app.pages import join
 from tarab.ui.app.parts import browser, work
 
 _STYLE = Path(__file__).with_name("style.css")
+_ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="-8 -8 16 16">'
+    '<path d="M0 0V-8a8 8 0 0 1 8 8z" fill="#E69F00"/><path d="M0 0H-8a8 8 0 0 1 8-8z" fill="#D55E00"/>'
+    '<path d="M0 0V8a8 8 0 0 1-8-8z" fill="#0072B2"/><path d="M0 0H8a8 8 0 0 1-8 8z" fill="#009E73"/></svg>'
+)
 _LISTENERS = {"listen": N_("Listen"), "for_you": N_("For you"), "discover": N_("Discover"), "you": N_("You")}
 _OPEN = {"guide": N_("Guide")}
 _HOSTS = {
@@ -76,7 +81,7 @@ def show(host: Host) -> None:
     pages = {name: _page(name, run, title, not n) for n, (name, title) in enumerate(_titles(host).items())}
     page = st.navigation(list(pages.values()), position="hidden")
     here = next(name for name, one in pages.items() if one is page)
-    st.set_page_config(f"{page.title} · Tarab", "🎶")
+    st.set_page_config(f"{page.title} · Tarab", _ICON)
     st.html(_STYLE)
     if host.kiosk and here not in _HOSTS:
         session.lock()
