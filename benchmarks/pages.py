@@ -161,7 +161,7 @@ def measure(home, browser, usual):
         show("Tap to next excerpt", excerpts)
         show("Tenth tap to recommendations", recommendations)
         if usual:
-            show("Tap to next excerpt, with no pause between the taps", rounds(page, 2, pause=0)[0])
+            show("Tap to next excerpt, tapping as fast as Playwright can", rounds(page, 2, pause=0)[0])
             crowded(app, tarab.Library(home), page)
         others(page)
     finally:

@@ -2,7 +2,7 @@ export default function ({ data, setStateValue, setTriggerValue }) {
     const root = document.documentElement;
     Object.assign(root, { lang: data.language, dir: data.direction });
     if (root.dataset.turn != data.turn) document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
-    Object.assign(root.dataset, { page: data.page, turn: data.turn });
+    Object.assign(root.dataset, { page: data.page, turn: data.turn, mirrored: /^(ar|fa|he|ur|ps|ckb)\b/.test(navigator.language) });
     if (data.code !== null) {
         const ending = data.code ? "" : "; Max-Age=0", secure = location.protocol === "https:" ? "; Secure" : "";
         document.cookie = `${data.cookie}=${encodeURIComponent(data.code)}; Path=/; SameSite=Strict${secure}${ending}`;

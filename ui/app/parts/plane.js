@@ -34,7 +34,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
         if (data.path) data.marks.forEach(([a, v]) => pen.lineTo(...place(a, v)));
         pen.stroke();
         [...data.marks.entries()].reverse().forEach(([number, [a, v]]) => {
-            Object.assign(pen, { fillStyle: "white", strokeStyle: colour(a, v), lineWidth: 7 });
+            Object.assign(pen, { fillStyle: "white", lineWidth: 4 });
             disc(a, v, 22);
             pen.fill();
             pen.stroke();
