@@ -8,6 +8,17 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const clamp = value => Math.max(-1, Math.min(1, value));
     let cursor = data.cursor;
 
+    // Marks that would hide one another step outwards, and so stay in their quadrant. A path keeps its true points.
+    const marks = [];
+    for (let [a, v] of data.marks) {
+        const hidden = () => marks.some(([b, w]) => Math.hypot(a - b, v - w) < 0.12);
+        for (let step = 0; !data.path && step < 40 && hidden(); step++) {
+            if (Math.abs(v) < 1) v += 0.03 * Math.sign(v);
+            else a += 0.03 * Math.sign(a);
+        }
+        marks.push([a, v]);
+    }
+
     function disc(a, v, radius) {
         pen.beginPath();
         pen.arc(...place(a, v), radius, 0, 7);
@@ -33,7 +44,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
         pen.beginPath();
         if (data.path) data.marks.forEach(([a, v]) => pen.lineTo(...place(a, v)));
         pen.stroke();
-        [...data.marks.entries()].reverse().forEach(([number, [a, v]]) => {
+        [...marks.entries()].reverse().forEach(([number, [a, v]]) => {
             Object.assign(pen, { fillStyle: "white", lineWidth: 4 });
             disc(a, v, 22);
             pen.fill();
