@@ -11,7 +11,8 @@ import requests
 from axe_playwright_python.sync_playwright import Axe
 
 SETTLED = """() => document.querySelector('[data-test-script-state="notRunning"]')
-    && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')"""
+    && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
+    && document.documentElement.dataset.page"""
 
 CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
 PLAYING = (

@@ -36,14 +36,14 @@ def test_a_first_start_plays_at_once_and_the_hosts_pages_work(launch, visitor, o
     page.locator("input[type=file]").set_input_files(
         {"name": "a.flac", "mimeType": "audio/flac", "buffer": encode(tune(31), 22_050)}
     )
-    assert page.locator(".plane canvas").get_attribute("data-marks").count("[") == 1 + 3
+    assert page.locator("canvas[data-marks]").get_attribute("data-marks").count("[") == 1 + 3
     look(page, "upload")
 
     go(page, "Guide")
     see(page, "The model hears")
-    before = page.locator("canvas").get_attribute("data-marks")
+    before = page.locator("canvas[data-marks]").get_attribute("data-marks")
     page.get_by_role("slider").first.press("End")
-    expect(page.locator("canvas")).not_to_have_attribute("data-marks", before)
+    expect(page.locator("canvas[data-marks]")).not_to_have_attribute("data-marks", before)
     look(page, "guide")
 
     go(page, "Compare")
@@ -65,6 +65,7 @@ def test_the_browsers_language_is_used_and_arabic_runs_right_to_left(launch, vis
         page.goto(f"{app.url}/?listener=Ana")
         expect(page.locator("audio")).to_be_visible()
         settle(page)
-        assert page.evaluate("[document.documentElement.lang, document.dir]") == [locale[:2], direction]
+        expect(page.locator("html")).to_have_attribute("lang", locale[:2])
+        expect(page.locator("html")).to_have_attribute("dir", direction)
         assert "How does" not in page.inner_text("body")
         look(page, f"listen-{locale}")

@@ -39,7 +39,7 @@ def visit(page, quadrant):
             )
         tile(page, quadrant).click()
     see(page, "Scan this")
-    return json.loads(page.locator("canvas").get_attribute("data-marks"))
+    return json.loads(page.locator("canvas[data-marks]").get_attribute("data-marks"))
 
 
 def traces(page):

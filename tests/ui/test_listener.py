@@ -51,16 +51,17 @@ def rate_ten(page, loop):
 def discover(page, loop):
     button(page, "More like this").first.click()
     see(page, "More like Practice piece")
-    assert 50 < int(page.locator("canvas").get_attribute("data-points")) <= 60  # a few coincide
-    page.locator("canvas").press("ArrowDown")
-    page.locator("canvas").press("Enter")
+    assert 50 < int(page.locator("canvas[data-marks]").get_attribute("data-points")) <= 60  # a few coincide
+    page.locator("canvas[data-marks]").press("ArrowDown")
+    page.locator("canvas[data-marks]").press("Enter")
     see(page, "Your playlist")
     page.get_by_text("A journey from one mood").click()
     button(page, "Set off").click()
     page.wait_for_function(
-        "canvas => JSON.parse(canvas.dataset.marks).length == 10", arg=page.locator("canvas").element_handle()
+        "canvas => JSON.parse(canvas.dataset.marks).length == 10",
+        arg=page.locator("canvas[data-marks]").element_handle(),
     )
-    arousal = [a for a, _ in json.loads(page.locator("canvas").get_attribute("data-marks"))]
+    arousal = [a for a, _ in json.loads(page.locator("canvas[data-marks]").get_attribute("data-marks"))]
     assert max(arousal[:3]) < min(arousal[-3:])
     look(page, "discover")
     page.get_by_text("Save or download").click()

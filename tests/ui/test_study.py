@@ -100,7 +100,7 @@ def test_three_participants_take_a_survey_that_is_exported_imported_and_analysed
     page.get_by_label("Its name, or the path").fill("library")
     button(page, "Open").click()
     see(page, "Answers: 6. Tracks: 2.")
-    page.locator(".plane canvas").click()
+    page.locator("canvas[data-marks]").click()
     expect(page.locator("audio")).to_be_visible()
     look(page, "datasheet")
     page.get_by_role("tab", name="Agreement").click()
